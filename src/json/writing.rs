@@ -1,8 +1,9 @@
-//! Writing our own types as JSON. What is JSON already goes in as it is, without being read again.
+//! Writing our own types as JSON. A value that is JSON text already is copied exactly as it is written.
 
 use std::{borrow::Cow, fmt, io};
 
-use serde::{Serialize, Serializer};
+use serde::{Serialize, Serializer, ser::Error};
+use serde_json::value::RawValue;
 
 use super::{Json, numbers};
 
@@ -31,10 +32,11 @@ impl fmt::Display for OwnedJson {
     }
 }
 
-/// As bytes, which `Verbatim` copies. So only `write` may be given one: `json!` would make an array of numbers.
+/// As a `RawValue`, which every serde_json function takes as the JSON that it holds.
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0.as_bytes())
+        let raw: &RawValue = serde_json::from_str(self.0).map_err(|_| S::Error::custom("the text is not JSON"))?;
+        raw.serialize(serializer)
     }
 }
 
@@ -44,13 +46,10 @@ impl Serialize for OwnedJson {
     }
 }
 
-struct Verbatim;
+/// Prints numbers as JavaScript does.
+struct JsNumbers;
 
-impl serde_json::ser::Formatter for Verbatim {
-    fn write_byte_array<W: io::Write + ?Sized>(&mut self, writer: &mut W, json: &[u8]) -> io::Result<()> {
-        writer.write_all(json)
-    }
-
+impl serde_json::ser::Formatter for JsNumbers {
     fn write_f64<W: io::Write + ?Sized>(&mut self, writer: &mut W, number: f64) -> io::Result<()> {
         writer.write_all(numbers::print(number).as_bytes())
     }
@@ -58,7 +57,7 @@ impl serde_json::ser::Formatter for Verbatim {
 
 /// Writes one of our own types, none of which can fail to serialise.
 pub fn write(value: &(impl Serialize + ?Sized)) -> OwnedJson {
-    let mut serializer = serde_json::Serializer::with_formatter(Vec::with_capacity(1024), Verbatim);
+    let mut serializer = serde_json::Serializer::with_formatter(Vec::with_capacity(1024), JsNumbers);
     let _ = value.serialize(&mut serializer);
     owned(serializer.into_inner())
 }

@@ -54,6 +54,15 @@ fn the_scanner_takes_exactly_the_texts_that_serde_json_takes_and_reads_the_same_
     assert!(taken > 20_000, "{taken}");
 }
 
+#[test]
+fn json_text_is_written_as_json_by_every_serde_json_function() {
+    let text = r#"{"key":[1,"sk-live"]}"#;
+    let owned = json::parse(text).unwrap().to_owned_json();
+    assert_eq!(serde_json::to_string(&owned).unwrap(), text);
+    assert_eq!(serde_json::json!(owned), text.parse::<Value>().unwrap());
+    assert_eq!(json::write(&owned).get(), text);
+}
+
 /// Writes a value again, with members out of order, and now and then missing, repeated, escaped or swapped for another.
 fn disturb(rng: &mut Rng, value: &Value, scraps: &[&Value]) -> String {
     let value = if rng.u8(..60) == 0 { scraps[rng.usize(..scraps.len())] } else { value };
