@@ -2,13 +2,14 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { fail, root } from "./commands.js";
-import { GLUE, MODULES } from "./wasm.js";
+import { GLUE } from "./wasm-imports.js";
+import { MODULES } from "./wasm.js";
 
-const APP = "an app, up front";
-/** @type {Record<string, number>} in KB, gzipped */
-const BUDGETS = { "core.wasm": 190, [APP]: 260 };
+const APP = "an app's first download";
+/** @type {Record<string, number>} The most that each may weigh, in KB after gzip. */
+const BUDGETS = { "core.wasm": 220, [APP]: 249 };
 
-/** The files that esbuild loads before an app's first line, for the three main functions. */
+/** Bundles an app that uses the three main functions, and returns the files that load before its first line runs. */
 async function eagerFiles() {
   // Imported late, as set-up may only just have installed it.
   const { build } = await import("esbuild");

@@ -1,11 +1,11 @@
 // Builds the package's four wasm modules, and their JavaScript glue.
-import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { fail, root, run } from "./commands.js";
+import { isFresh } from "./freshness.js";
 import { WASM_TARGET } from "./setup.js";
-
-export const GLUE = "src/js/wasm";
+import { GLUE, writeImports } from "./wasm-imports.js";
 
 const ENGINE_MEMORY_BYTES = 64 * 1024 * 1024;
 // No app ships the other modules to browsers up front, so they trade some size for speed. With a profile of their own,
@@ -49,7 +49,14 @@ const RECIPES = {
 };
 
 /** What else decides the outcome, once Cargo has linked a module. */
-const RECIPE_FILES = ["scripts/wasm.js", "build/core-wasm/Cargo.toml", "build/meter/main.rs", "package-lock.json"];
+const RECIPE_FILES = [
+  "scripts/wasm.js",
+  "scripts/wasm-imports.js",
+  "scripts/encode-wasm.js",
+  "build/core-wasm/Cargo.toml",
+  "build/meter/main.rs",
+  "package-lock.json",
+];
 
 export const MODULES = Object.keys(RECIPES);
 
@@ -60,10 +67,9 @@ export function buildModule(name) {
   run("cargo", ["rustc", ...what, "--", ...rustcFlags], CARGO);
 
   const linked = `target/${WASM_TARGET}/release/${name}_wasm.wasm`;
-  const changedAt = (/** @type {string} */ file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changedAt(`${GLUE}/${name}-base64.js`) > Math.max(...[linked, ...RECIPE_FILES].map(changedAt))) return;
+  if (isFresh(`${GLUE}/${name}-inline.js`, [linked, ...RECIPE_FILES])) return;
   bind(linked);
-  writeForms(name);
+  writeImports(name);
 }
 
 /**
@@ -82,15 +88,4 @@ function bindgen(name, linked, ...flags) {
     "--remove-producers-section",
     ...flags,
   ]);
-}
-
-/**
- * Writes the module as base64, and the types of both its forms.
- * @param {string} name
- */
-function writeForms(name) {
-  const wasm = readFileSync(`${GLUE}/${name}_bg.wasm`);
-  writeFileSync(`${GLUE}/${name}-base64.js`, `export default "${wasm.toString("base64")}";\n`);
-  writeFileSync(`${GLUE}/${name}-base64.d.ts`, "declare const base64: string;\nexport default base64;\n");
-  writeFileSync(`${GLUE}/${name}_bg.d.wasm.ts`, "declare const module: WebAssembly.Module;\nexport default module;\n");
 }

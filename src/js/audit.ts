@@ -3,10 +3,10 @@ import { passDocument } from "./arguments.js";
 import { drive } from "./drive.js";
 import { startInline } from "./start-inline.js";
 import type { CommonOptions, Diagnostic, Trust, Validation } from "./types.js";
-import base64 from "./wasm/audit-base64.js";
+import encoded from "./wasm/audit-inline.js";
 import * as audit from "./wasm/audit.js";
 
-startInline(base64, (module) => audit.initSync({ module }));
+startInline(encoded, (module) => audit.initSync({ module }));
 
 export interface Review {
   /** Null for what is not JSON. */

@@ -1,10 +1,10 @@
 // The default entry.
 import { whenEngineIsNeeded } from "./engine-slot.js";
 import { startInline } from "./start-inline.js";
-import base64 from "./wasm/core-base64.js";
+import encoded from "./wasm/core-inline.js";
 import { initSync } from "./wasm/core.js";
 
-startInline(base64, (module) => initSync({ module }));
+startInline(encoded, (module) => initSync({ module }));
 whenEngineIsNeeded(() => import("./load-engine-inline.js"));
 
 export * from "./api.js";

@@ -1,12 +1,9 @@
 // Starts wasm that is held in the JavaScript, so that no runtime or bundler has a file to find.
+import { type EncodedWasm, decodeWasm } from "./decode-wasm.js";
 
-export function startInline(base64: string, start: (module: WebAssembly.Module) => void): void {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-
+export function startInline(encoded: EncodedWasm, start: (module: WebAssembly.Module) => void): void {
   try {
-    start(new WebAssembly.Module(bytes));
+    start(new WebAssembly.Module(decodeWasm(encoded)));
   } catch (cause) {
     throw new Error(
       "skill-sharing could not start its WebAssembly. " +

@@ -79,6 +79,11 @@ test("esbuild, for a page", async (t) => {
   await assertScriptWorks(t, '<script src="/out/page.js"></script>');
 });
 
+test("esbuild, minified and inlined in a page that names no charset", async (t) => {
+  await consumer.run("esbuild", "src/index.js", "--bundle", "--minify", "--outfile=out/minified.js");
+  await assertScriptWorks(t, `<script>${readFileSync(consumer.file("out/minified.js"), "utf8")}</script>`);
+});
+
 test("esbuild, for Node", async () => {
   await consumer.run("esbuild", "required.cjs", "--bundle", "--platform=node", "--outfile=out/program.cjs");
   assert.equal((await consumer.run("node", "out/program.cjs", provider.origin)).trim(), "true HELLO true");
