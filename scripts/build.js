@@ -3,25 +3,19 @@ import { cpSync, rmSync } from "node:fs";
 import { buildCommandLine } from "./cli.js";
 import { run } from "./commands.js";
 import { buildCommonJs } from "./commonjs.js";
-import { setUp } from "./setup.js";
 import { buildSite } from "./site.js";
 import { checkSizes } from "./sizes.js";
-import { GLUE, buildDecoder } from "./wasm-imports.js";
-import { MODULES, buildModule } from "./wasm.js";
+import { GLUE } from "./wasm-imports.js";
+import { MODULES, buildModules } from "./wasm.js";
 
-setUp();
-buildDecoder();
-MODULES.forEach(buildModule);
+await buildModules(MODULES);
 
 rmSync("dist", { recursive: true, force: true });
 run("tsc", ["--project", "tsconfig.build.json"]);
-cpSync(`${GLUE}/decoder.js`, "dist/js/wasm/decoder.js");
-for (const name of MODULES) {
-  // The bare wasm is for Workers, where the command line does not run.
-  for (const file of [`${name}.js`, `${name}-inline.js`, ...(name === "audit" ? [] : [`${name}_bg.wasm`])]) {
-    cpSync(`${GLUE}/${file}`, `dist/js/wasm/${file}`);
-  }
-}
+const scripts = MODULES.flatMap((name) => [`${name}.js`, `${name}-inline.js`]);
+// The bare wasm is for Workers, where the command line and its audit module do not run.
+const bareModules = MODULES.filter((name) => name !== "audit").map((name) => `${name}_bg.wasm`);
+for (const file of ["decoder.js", ...scripts, ...bareModules]) cpSync(`${GLUE}/${file}`, `dist/js/wasm/${file}`);
 
 buildCommonJs();
 await buildCommandLine();

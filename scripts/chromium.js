@@ -22,7 +22,7 @@ export async function findOrInstallChromium() {
 /** @returns {Promise<string | undefined>} */
 async function find() {
   if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
-  // Imported late, as set-up may only just have installed it.
+  // This is imported late, because it may only just have been installed.
   const { chromium } = await import("playwright-core");
   const folders = process.env.PATH?.split(path.delimiter) ?? [];
   const onPath = PROGRAMS.flatMap((program) => folders.map((folder) => path.join(folder, program)));

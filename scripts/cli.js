@@ -3,7 +3,8 @@ import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { licencesOf } from "./licences.js";
 
-const [SOURCE, OUTPUT] = ["src/js/cli", "dist/js/cli"];
+const SOURCE = "src/js/cli";
+const OUTPUT = "dist/js/cli";
 
 /** @type {import("esbuild").Plugin} */
 const leaveThePackageOut = {
@@ -15,7 +16,7 @@ const leaveThePackageOut = {
 };
 
 export async function buildCommandLine() {
-  // Imported late, as set-up may only just have installed it.
+  // This is imported late, because it may only just have been installed.
   const { build } = await import("esbuild");
   const { metafile } = await build({
     entryPoints: [`${SOURCE}/main.ts`],
@@ -29,7 +30,7 @@ export async function buildCommandLine() {
     keepNames: true,
     metafile: true,
     plugins: [leaveThePackageOut],
-    // For the libraries that are written as CommonJS.
+    // The libraries that are written as CommonJS need a `require`.
     banner: {
       js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
     },

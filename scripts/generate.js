@@ -1,10 +1,10 @@
 // Writes the files that derive from the schemas. With --check, fails if any is stale instead.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fail } from "./commands.js";
-import { setUp } from "./setup.js";
+import { installPackages } from "./setup.js";
 
-setUp();
-// Imported late, as set-up may only just have installed what they need.
+await installPackages();
+// These are imported late, because the packages that they use may only just have been installed.
 const { typesOf } = await import("./schema-types.js");
 const { referenceOf } = await import("./schema-reference.js");
 

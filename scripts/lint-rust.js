@@ -1,4 +1,4 @@
-// rustfmt and Clippy, which need no build.
+// Runs rustfmt and Clippy. They do not need the package to be built.
 import { output, run } from "./commands.js";
 import { WASM_TARGET, setUpRust } from "./setup.js";
 
@@ -7,9 +7,7 @@ if (!output("cargo", ["fmt", "--version"])) run("rustup", ["component", "add", "
 if (!output("cargo", ["clippy", "--version"])) run("rustup", ["component", "add", "clippy"]);
 
 run("cargo", ["fmt", "--all", "--check"]);
-const [clippy, strictly] = [
-  ["clippy", "--quiet", "--workspace", "--all-targets"],
-  ["--", "--deny", "warnings"],
-];
+const clippy = ["clippy", "--quiet", "--workspace", "--all-targets"];
+const strictly = ["--", "--deny", "warnings"];
 run("cargo", [...clippy, "--no-default-features", ...strictly, "--cfg=fuzzing"]);
-run("cargo", [...clippy, "--exclude=fuzz", "--exclude=meter", `--target=${WASM_TARGET}`, ...strictly]);
+run("cargo", [...clippy, "--exclude=fuzz", "--exclude=bind", `--target=${WASM_TARGET}`, ...strictly]);

@@ -11,7 +11,7 @@ const BUDGETS = { "core.wasm": 220, [APP]: 249 };
 
 /** Bundles an app that uses the three main functions, and returns the files that load before its first line runs. */
 async function eagerFiles() {
-  // Imported late, as set-up may only just have installed it.
+  // This is imported late, because it may only just have been installed.
   const { build } = await import("esbuild");
   const { metafile, outputFiles } = await build({
     stdin: { contents: 'export { validateDescriptor, discover, invoke } from "skill-sharing";', resolveDir: root },

@@ -1,5 +1,6 @@
-// The crate's tests, natively and in wasm. They need the tools, but no build.
+// Runs the crate's tests, natively and in wasm. They do not need the package to be built.
 import { run } from "./commands.js";
+import { runWasmPack } from "./wasm-pack.js";
 
 run("cargo", ["test", "--quiet"]);
-run("wasm-pack", ["test", "--mode", "no-install", "--node", "--lib", "--test", "validation"]);
+runWasmPack("test", ["--node", "--lib", "--test", "validation"]);

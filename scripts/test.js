@@ -1,17 +1,18 @@
-// Every test that needs nothing outside this repository.
+// Runs every test that needs nothing outside this repository.
 import { readdirSync } from "node:fs";
 import { findOrInstallChromium } from "./chromium.js";
 import { output, root, run, runTogether } from "./commands.js";
-import { setUp } from "./setup.js";
+import { installPackages, setUpRust } from "./setup.js";
 
-setUp();
+setUpRust();
+await installPackages();
 const CHROMIUM_PATH = await findOrInstallChromium();
-// Much of a build leaves a core idle.
+// Much of a build leaves a core idle, so the crate's tests run beside it.
 await runTogether("scripts/build.js", "scripts/test-rust.js");
 
 const files = ["package", "command", "manual", "playground"]
   .flatMap((folder) => readdirSync(`tests/${folder}`).map((name) => `tests/${folder}/${name}`))
   .filter((file) => file.endsWith(".test.js"));
 const TARBALL = `${root}target/${output("npm", ["pack", "--silent", "--pack-destination=target"])}`;
-// No more at a time, as each file starts whole runtimes.
+// Only two files run at a time, because each starts whole runtimes.
 run("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], { CHROMIUM_PATH, TARBALL });

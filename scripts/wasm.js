@@ -1,22 +1,57 @@
 // Builds the package's four wasm modules, and their JavaScript glue.
-import { cpSync } from "node:fs";
-import { homedir } from "node:os";
+import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
-import { fail, root, run } from "./commands.js";
+import { fail, output, root, runAsync } from "./commands.js";
 import { isFresh } from "./freshness.js";
-import { WASM_TARGET } from "./setup.js";
-import { GLUE, writeImports } from "./wasm-imports.js";
+import { WASM_TARGET, installPackages, setUpRust } from "./setup.js";
+import { GLUE, buildDecoder, writeImports } from "./wasm-imports.js";
 
 const ENGINE_MEMORY_BYTES = 64 * 1024 * 1024;
-// No app ships the other modules to browsers up front, so they trade some size for speed. With a profile of their own,
-// Cargo would compile every macro again.
+// Only the core is in an app's first download, so the other modules trade some size for speed. This is a flag and not a
+// profile, because Cargo would compile every macro again for another profile.
 const FASTER = ['--config=profile.release.opt-level="s"'];
 
+/**
+ * @typedef {object} Recipe
+ * @property {string[]} [cargoFlags]
+ * @property {string[]} [rustcFlags]
+ * @property {string[]} [bindFlags] the flags of `build/bind`
+ * @property {boolean} [usesWasmOpt]
+ */
+
+/** @satisfies {Record<string, Recipe>} */
+const RECIPES = {
+  core: { usesWasmOpt: true },
+  engine: {
+    cargoFlags: FASTER,
+    rustcFlags: [`-Clink-arg=--max-memory=${ENGINE_MEMORY_BYTES}`],
+    bindFlags: ["--metered"],
+  },
+  server: { cargoFlags: FASTER },
+  audit: { cargoFlags: FASTER },
+};
+
+/** @typedef {keyof typeof RECIPES} ModuleName */
+
+export const MODULES = /** @type {ModuleName[]} */ (Object.keys(RECIPES));
+
+const BIND_TOOL = "target/tool/bind";
+/** A module is bound again when one of these has changed, even if Cargo has not linked it again. */
+const RECIPE_FILES = [
+  BIND_TOOL,
+  "build/core-wasm/Cargo.toml",
+  "package-lock.json",
+  "scripts/encode-wasm.js",
+  "scripts/wasm-imports.js",
+  "scripts/wasm.js",
+];
+
+// The scripts look for Cargo's output here, whatever the user has configured.
+const CARGO_TARGET_DIR = path.join(root, "target");
 const registry = path.join(process.env.CARGO_HOME ?? path.join(homedir(), ".cargo"), "registry", "src");
-// All modules take the same flags, so that they share what Cargo has compiled.
-const CARGO = {
-  // Whatever the user has set, the modules are looked for here.
-  CARGO_TARGET_DIR: path.join(root, "target"),
+/** All modules take the same flags, so that they share what Cargo has compiled. */
+export const CARGO_ENV = {
+  CARGO_TARGET_DIR,
   CARGO_ENCODED_RUSTFLAGS: [
     // A panic's location would otherwise carry this machine's folders into the package.
     `--remap-path-prefix=${root}=`,
@@ -25,67 +60,61 @@ const CARGO = {
   ].join("\x1f"),
 };
 
-/** @type {Record<string, { cargoFlags?: string[], rustcFlags?: string[], bind: (linked: string) => void }>} */
-const RECIPES = {
-  core: {
-    bind() {
-      const options = ["--mode", "no-install", "--target", "web", "--no-pack", "--out-name", "core"];
-      // wasm-pack rewrites every module that it finds in its folder, so it gets one of its own.
-      const folder = path.join(root, "target", "wasm-pack");
-      run("wasm-pack", ["build", "build/core-wasm", ...options, "--out-dir", folder], CARGO);
-      cpSync(folder, GLUE, { recursive: true });
-    },
-  },
-  engine: {
-    cargoFlags: FASTER,
-    rustcFlags: [`-Clink-arg=--max-memory=${ENGINE_MEMORY_BYTES}`],
-    bind(linked) {
-      bindgen("engine", linked, "--experimental-reset-state-function");
-      run("cargo", ["run", "--quiet", "--package", "meter", `${GLUE}/engine_bg.wasm`]);
-    },
-  },
-  server: { cargoFlags: FASTER, bind: (linked) => bindgen("server", linked) },
-  audit: { cargoFlags: FASTER, bind: (linked) => bindgen("audit", linked) },
-};
+/**
+ * Builds modules into `GLUE`, and installs what that needs. Cargo links one module at a time, and leaves a core idle for
+ * much of each. So the tools are prepared, and the earlier modules are bound, while it works.
+ * @param {ModuleName[]} names
+ * @param {{ quiet?: boolean }} [options] `quiet` keeps Cargo from listing what it compiles.
+ */
+export async function buildModules(names, { quiet = false } = {}) {
+  setUpRust();
+  const tools = Promise.all([installPackages().then(buildDecoder), buildBindTool()]);
+  let linking = Promise.resolve();
+  const builds = names.map(async (name) => {
+    linking = linking.then(() => link(name, RECIPES[name], quiet));
+    await Promise.all([linking, tools]);
+    await bind(name, RECIPES[name]);
+  });
+  await Promise.all(builds);
+}
 
-/** What else decides the outcome, once Cargo has linked a module. */
-const RECIPE_FILES = [
-  "scripts/wasm.js",
-  "scripts/wasm-imports.js",
-  "scripts/encode-wasm.js",
-  "build/core-wasm/Cargo.toml",
-  "build/meter/main.rs",
-  "package-lock.json",
-];
+function buildBindTool() {
+  // The modules take longer, so the tool leaves them most of the cores and fills the gaps in their builds.
+  const jobs = `--jobs=${Math.ceil(availableParallelism() / 2)}`;
+  return runAsync("cargo", ["build", "--quiet", jobs, "--profile=tool", "--package=bind"], { CARGO_TARGET_DIR });
+}
 
-export const MODULES = Object.keys(RECIPES);
-
-/** @param {string} name */
-export function buildModule(name) {
-  const { cargoFlags = [], rustcFlags = [], bind } = RECIPES[name] ?? fail(`There is no module "${name}".`);
+/**
+ * @param {ModuleName} name
+ * @param {Recipe} recipe
+ * @param {boolean} quiet
+ */
+function link(name, { cargoFlags = [], rustcFlags = [] }, quiet) {
   const what = ["--release", ...cargoFlags, `--package=${name}-wasm`, `--target=${WASM_TARGET}`];
-  run("cargo", ["rustc", ...what, "--", ...rustcFlags], CARGO);
+  return runAsync("cargo", ["rustc", ...(quiet ? ["--quiet"] : []), ...what, "--", ...rustcFlags], CARGO_ENV);
+}
 
+/**
+ * @param {ModuleName} name
+ * @param {Recipe} recipe
+ */
+async function bind(name, { bindFlags = [], usesWasmOpt = false }) {
   const linked = `target/${WASM_TARGET}/release/${name}_wasm.wasm`;
+  // The inline form is written last, so an interrupted build does not count as fresh.
   if (isFresh(`${GLUE}/${name}-inline.js`, [linked, ...RECIPE_FILES])) return;
-  bind(linked);
+  await runAsync(BIND_TOOL, [linked, GLUE, name, ...bindFlags]);
+  const bound = `${GLUE}/${name}_bg.wasm`;
+  if (usesWasmOpt) await runAsync("wasm-opt", [bound, "--output", bound, ...wasmOptFlags(name)]);
   writeImports(name);
 }
 
 /**
- * @param {string} name
- * @param {string} linked
- * @param {string[]} flags
+ * Reads the flags that the module's manifest gives to wasm-pack, so that both ways to build it optimise alike.
+ * @param {ModuleName} name
+ * @returns {string[]}
  */
-function bindgen(name, linked, ...flags) {
-  run("wasm-bindgen", [
-    linked,
-    "--target=web",
-    `--out-dir=${GLUE}`,
-    `--out-name=${name}`,
-    "--omit-default-module-path",
-    "--remove-name-section",
-    "--remove-producers-section",
-    ...flags,
-  ]);
+function wasmOptFlags(name) {
+  const metadata = output("cargo", ["metadata", "--no-deps", "--format-version=1"]) ?? fail("cargo metadata failed.");
+  const crate = JSON.parse(metadata).packages.find((/** @type {{ name: string }} */ it) => it.name === `${name}-wasm`);
+  return crate.metadata["wasm-pack"].profile.release["wasm-opt"];
 }

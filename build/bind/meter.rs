@@ -1,10 +1,10 @@
-//! `meter FILE` makes a wasm module count its instructions, and trap when they run out.
+//! Makes a wasm module count its instructions, and trap when they run out.
 //!
 //! The exported global `instructions` holds how many are left. Nothing else can stop wasm that is
 //! running, and it bounds everything alike: compiling a schema, following references, matching
 //! patterns and listing errors. The count is an estimate, but the same on every machine.
 
-use std::{env, error::Error};
+use std::{error::Error, path::Path};
 
 use walrus::{
     ConstExpr, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder, LocalFunction, Module, ValType,
@@ -13,18 +13,18 @@ use walrus::{
 
 /// Four bytes copied or filled count as an instruction.
 const BYTES_PER_INSTRUCTION_LOG_2: i32 = 2;
-/// A long function is mostly branches that one pass does not take.
+/// A charge is capped, because a long function is mostly branches that one call does not take.
 const HIGHEST_CHARGE: i32 = 100;
 
 struct Meter {
     left: GlobalId,
-    /// Takes a length, pays for it, and gives it back.
+    /// This function takes a number of bytes, charges for them, and returns the number.
     pay_for_bytes: FunctionId,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let file = env::args().nth(1).ok_or("usage: meter FILE")?;
-    let mut module = Module::from_file(&file)?;
+/// Rewrites the module in `file`.
+pub fn add_to_file(file: &Path) -> Result<(), Box<dyn Error>> {
+    let mut module = Module::from_file(file)?;
     let functions: Vec<_> = module.funcs.iter_local().map(|(id, _)| id).collect();
     let meter = Meter::add_to(&mut module);
     for id in functions {
@@ -48,7 +48,7 @@ impl Meter {
         Self { left, pay_for_bytes: function.finish(vec![length], &mut module.funcs) }
     }
 
-    /// `body` is that of a function or a loop, which are all that can repeat.
+    /// Charges for the body of a function or a loop each time it is entered. No other code can repeat.
     fn charge_on_entry(&self, function: &mut LocalFunction, body: InstrSeqId) {
         let cost = self.measure(function, body);
         let original = std::mem::take(&mut function.block_mut(body).instrs);
@@ -58,7 +58,8 @@ impl Meter {
 
     /// Counts the instructions outside loops, and makes loops and copies pay for themselves.
     fn measure(&self, function: &mut LocalFunction, block: InstrSeqId) -> i32 {
-        let (mut cost, mut metered) = (0, Vec::new());
+        let mut cost = 0;
+        let mut metered = Vec::new();
         for (instruction, location) in std::mem::take(&mut function.block_mut(block).instrs) {
             cost += 1;
             match &instruction {
