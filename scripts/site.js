@@ -5,7 +5,7 @@ import { licencesOf } from "./licences.js";
 const SITE = "www/dist";
 
 export async function buildSite() {
-  // Imported late, as set-up may only just have installed it.
+  // This is imported late, because it may only just have been installed.
   const { build } = await import("esbuild");
   rmSync(SITE, { recursive: true, force: true });
   const { metafile } = await build({
@@ -17,8 +17,16 @@ export async function buildSite() {
     minify: true,
     metafile: true,
   });
-  for (const file of ["index.html", "icon.svg"]) cpSync(`www/${file}`, `${SITE}/${file}`);
+  copySiteFiles(SITE, metafile);
+}
 
+/**
+ * Adds the files that esbuild does not write: the page, its icon, and the licences of what was bundled.
+ * @param {string} folder
+ * @param {import("esbuild").Metafile} metafile
+ */
+export function copySiteFiles(folder, metafile) {
+  for (const file of ["index.html", "icon.svg"]) cpSync(`www/${file}`, `${folder}/${file}`);
   const own = `skill-sharing\n\n${readFileSync("LICENSE-MIT", "utf8")}`;
-  writeFileSync(`${SITE}/licences.txt`, [own, ...licencesOf(metafile)].join("\n\n"));
+  writeFileSync(`${folder}/licences.txt`, [own, ...licencesOf(metafile)].join("\n\n"));
 }

@@ -6,6 +6,7 @@ import { ReadingFailure } from "../discover/reading-failure.js";
 import { readable } from "../format.js";
 import { Recorder } from "../network.js";
 import { NO_SECRETS } from "../secrets.js";
+import { EngineGate } from "./engine-gate.js";
 import { SkillForm } from "./form.js";
 
 /** `credentials` are those that found the entry, and are bound to that origin. */
@@ -54,5 +55,9 @@ export function TryView({ choice, onEdit, onDiscover }: TryViewProps) {
   if ("error" in found)
     return <ReadingFailure {...found} secrets={NO_SECRETS} onEdit={(text) => onEdit(readable(text))} />;
   const url = "entry" in choice ? choice.entry.descriptor_url : undefined;
-  return <SkillForm skill={found.descriptor} url={url} onEdit={onEdit} />;
+  return (
+    <EngineGate skill={found.descriptor}>
+      <SkillForm skill={found.descriptor} url={url} onEdit={onEdit} />
+    </EngineGate>
+  );
 }

@@ -10,6 +10,8 @@ export interface Verdict {
   isValid: boolean;
   isTruncated: boolean;
   problems: Problem[];
+  /** The schemas are unchecked, and will stay so until the engine is built. */
+  awaitsEngine?: boolean;
 }
 
 function problemsOf({ errors, warnings }: Validation): Problem[] {

@@ -1,6 +1,7 @@
 // What the check found: a verdict, each problem, and a card if the document is valid.
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import type { SkillIndexEntry } from "skill-sharing";
+import { MissingEngine } from "../missing-engine.js";
 import type { Choice } from "../try/view.js";
 import { Explanation, clipped, counted } from "../ui/text.js";
 import { DescriptorCard, IndexCard } from "./cards.js";
@@ -12,7 +13,8 @@ interface ReportProps {
   onTry: (choice: Choice) => void;
 }
 
-function headline({ kind, isValid, isTruncated, problems }: Verdict): string {
+function headline({ kind, isValid, isTruncated, problems, awaitsEngine }: Verdict): string {
+  if (awaitsEngine) return "This descriptor is not fully checked yet";
   if (!kind) return "This cannot be read as JSON";
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const warnings = problems.length - errors;
@@ -28,15 +30,17 @@ function knownMembers({ id, name, capability_type, description, descriptor_url, 
 }
 
 export function Report({ verdict, onJump, onTry }: ReportProps) {
-  const { text, kind, isValid, problems } = verdict;
+  const { text, kind, isValid, problems, awaitsEngine } = verdict;
+  const missingEngine = useContext(MissingEngine);
   const parsed = useMemo(() => isValid && JSON.parse(text.trim()), [text, isValid]);
   const isEmpty = !text.trim();
   return (
     <section class="report">
       <div aria-live="polite">
-        <h2 class={`verdict ${isEmpty ? "" : isValid ? "good" : "bad"}`}>
+        <h2 class={`verdict ${isEmpty || awaitsEngine ? "" : isValid ? "good" : "bad"}`}>
           {isEmpty ? "Nothing to check yet" : headline(verdict)}
         </h2>
+        {awaitsEngine && <p class="muted">{missingEngine}</p>}
       </div>
       {!isEmpty && problems.length > 0 && (
         <ul class="problems" aria-label="Problems">

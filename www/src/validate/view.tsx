@@ -1,6 +1,7 @@
 // Validate: the editor, its tools, and the report beside it.
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatted } from "../format.js";
+import { MissingEngine } from "../missing-engine.js";
 import { shareLink } from "../share.js";
 import type { Choice } from "../try/view.js";
 import { announce, copy } from "../ui/announcements.js";
@@ -30,6 +31,7 @@ export function ValidateView({ loaded, onLoad, onTry }: ValidateViewProps) {
   const [editor, shown] = [useRef<Editor>(null), useRef<Loaded>(null)];
   const [edits, setEdits] = useState(0);
   const [verdict, setVerdict] = useState<Verdict>();
+  const missingEngine = useContext(MissingEngine);
   const text = () => editor.current?.text ?? "";
 
   useLayoutEffect(() => {
@@ -50,7 +52,7 @@ export function ValidateView({ loaded, onLoad, onTry }: ValidateViewProps) {
     }
     function checkNow() {
       const found = check(text());
-      timer = setTimeout(show, PATIENCE_MS, found);
+      timer = setTimeout(show, PATIENCE_MS, { ...found, awaitsEngine: missingEngine !== undefined });
       void checkFurther(found).then(show);
     }
     timer = setTimeout(checkNow, verdict ? TYPING_PAUSE_MS : 0);
