@@ -5,7 +5,9 @@ import axe from "axe-core";
 import { indexAt } from "../behaviour/fixtures.js";
 import { open, openPage, serve } from "../harness/playground.js";
 
-for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 360 })) {
+const LOOKS = ["light", "dark"].flatMap((colorScheme) => [1280, 360].map((width) => ({ colorScheme, width })));
+
+for (const { colorScheme, width } of LOOKS) {
   test(`no view has a violation, or scrolls sideways, in ${colorScheme} at ${width} px`, async (t) => {
     const { page, sees, field, press, discover } = await openPage(t, {
       colorScheme,
