@@ -16,7 +16,7 @@ test("wasm-pack builds a core that runs under the shell, and is the size of the 
 
   const shipped = consumer.file("node_modules/skill-sharing/dist/js/wasm");
   const wasm = readFileSync(`${BUILT}/core_bg.wasm`);
-  // If either build left out wasm-opt, they would differ by a tenth or more.
+  // If either build left out wasm-opt, they would differ by about 5%.
   const ratio = readFileSync(`${shipped}/core_bg.wasm`).length / wasm.length;
   assert.ok(Math.abs(ratio - 1) < 0.005, `${ratio}`);
 
