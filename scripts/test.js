@@ -10,7 +10,7 @@ const CHROMIUM_PATH = await findOrInstallChromium();
 // Much of a build leaves a core idle, so the crate's tests run beside it.
 await runTogether("scripts/build.js", "scripts/test-rust.js");
 
-const files = ["package", "command", "manual", "playground"]
+const files = ["package", "command", "manual", "playground", "released"]
   .flatMap((folder) => readdirSync(`tests/${folder}`).map((name) => `tests/${folder}/${name}`))
   .filter((file) => file.endsWith(".test.js"));
 const TARBALL = `${root}target/${output("npm", ["pack", "--silent", "--pack-destination=target"])}`;
