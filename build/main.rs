@@ -1,8 +1,7 @@
-//! Turns the schema of each edition into the tables of `src/document/shape.rs`.
+//! Turns the schema of each edition into the tables of `src/validation/tables.rs`.
 //!
-//! A keyword that the tables cannot express stops the build. Each `pattern` becomes the function
-//! named after its definition, as a regex engine would quadruple the wasm. The function may be
-//! stricter, as with 30 February.
+//! A keyword that the tables cannot express stops the build. Each `pattern` becomes the `Format` that is
+//! named after its definition. A format may be stricter than its pattern: it refuses 30 February, for example.
 
 use std::{collections::BTreeMap, env, error::Error, fmt::Write, fs, mem, path::Path};
 
@@ -14,10 +13,10 @@ const EDITIONS: [(&str, &str, &[&str]); 2] = [
     ("1.0", "signed", &["SkillIndex", "InvocationRequest", "KeyDocument"]),
 ];
 
-/// The definitions that have a function of their name in `src/document/rules.rs`.
+/// The variants of `Definition` in `src/validation/shape.rs`.
 const WITH_RULES: [&str; 7] =
     ["SkillDescriptor", "SkillIndex", "SkillIndexEntry", "Parameter", "Output", "Auth", "Proof"];
-/// As in `src/document/found.rs`.
+/// This is the capacity of `ObjectMembers` in `src/validation/object_members.rs`.
 const MOST_MEMBERS: usize = 18;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -33,7 +32,8 @@ struct Generator {
 }
 
 fn main() -> Outcome<()> {
-    let (mut generator, mut code) = (Generator::default(), String::new());
+    let mut generator = Generator::default();
+    let mut code = String::new();
     for (edition, module, definitions) in EDITIONS {
         let file = format!("schema/{edition}/schema.json");
         println!("cargo::rerun-if-changed={file}");
@@ -51,14 +51,14 @@ fn main() -> Outcome<()> {
             return Err(format!("{edition} does not define {name}, whose rules would be lost").into());
         }
         let items: String = mem::take(&mut generator.items).into_values().collect();
-        writeln!(code, "pub mod {module} {{\nuse super::*;\n{items}}}")?;
+        writeln!(code, "mod {module} {{\nuse super::*;\n{items}}}")?;
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("shapes.rs"), code)?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), code)?;
     Ok(())
 }
 
 impl Generator {
-    /// Writes a definition's static, unless there is an equal one, and gives its path.
+    /// Writes a definition's static, unless there is an equal one, and returns its path.
     fn define(&mut self, name: &str, schema: &Value) -> Outcome<String> {
         let constant = snake_case(name).to_uppercase();
         let source = format!("pub static {constant}: Shape = {};\n", self.shape(Some(name), schema)?);
@@ -69,7 +69,7 @@ impl Generator {
         Ok(path.clone())
     }
 
-    /// The source of a `&Shape`.
+    /// Returns the source code of a `&Shape`.
     fn reference(&mut self, schema: &Value) -> Outcome<String> {
         let mut keywords = assertions(schema)?;
         let Some(reference) = keywords.remove("$ref") else { return Ok(format!("&{}", self.shape(None, schema)?)) };
@@ -93,12 +93,12 @@ impl Generator {
                 write!(members, "({name:?}, {}), ", self.reference(member)?)?;
             }
             let required = requirements(&mut keywords, &properties)?;
-            let rules = name.filter(|name| WITH_RULES.contains(name));
-            let rules = rules.map_or("None".into(), |name| format!("Some(rules::{})", snake_case(name)));
-            format!("Object {{ members: &[{members}], required: &[{required}], rules: {rules} }}")
+            let definition = name.filter(|name| WITH_RULES.contains(name));
+            let definition = definition.map_or("None".into(), |name| format!("Some(Definition::{name})"));
+            format!("Object {{ members: &[{members}], required: &[{required}], definition: {definition} }}")
         } else if let Some(item) = keywords.remove("items") {
-            let is_filled = take_if_one(&mut keywords, "minItems");
-            format!("List {{ item: {}, is_filled: {is_filled} }}", self.reference(&item)?)
+            let needs_an_item = take_if_one(&mut keywords, "minItems");
+            format!("List {{ item: {}, needs_an_item: {needs_an_item} }}", self.reference(&item)?)
         } else if let Some(item) = keywords.remove("additionalProperties") {
             format!("Map({})", self.reference(&item)?)
         } else if let Some(values) = keywords.remove("enum") {
@@ -107,13 +107,13 @@ impl Generator {
             let name = name.ok_or("a pattern needs a named definition")?;
             match name.strip_prefix("HttpUrl") {
                 Some(rest) => format!("Url {{ is_template: {} }}", !rest.is_empty()),
-                None => format!("Formatted({name:?}, formats::is_{})", snake_case(name)),
+                None => format!("Formatted(Format::{name})"),
             }
         } else if let (Some(least), Some("number")) = (keywords.get("minimum").cloned(), type_name.as_str()) {
             keywords.remove("minimum");
             format!("NumberFrom({least})")
         } else if take_if_one(&mut keywords, "minLength") {
-            format!("FilledString {{ longest: {:?} }}", keywords.remove("maxLength").and_then(|most| most.as_u64()))
+            format!("NonEmptyString {{ longest: {:?} }}", keywords.remove("maxLength").and_then(|most| most.as_u64()))
         } else {
             match type_name.as_str() {
                 Some("any") => "Leaf(None)",
@@ -134,13 +134,13 @@ fn take_if_one(keywords: &mut Map<String, Value>, keyword: &str) -> bool {
     keywords.get(keyword) == Some(&1.into()) && keywords.remove(keyword).is_some()
 }
 
-/// `required`, an `if` on one member's value whose `then` requires more, and an `allOf` of those.
+/// Compiles `required`, an `if` on one member's value whose `then` requires more members, and an `allOf` of those.
 fn requirements(keywords: &mut Map<String, Value>, members: &Map<String, Value>) -> Outcome<String> {
     let list = |names: Option<&Value>, when: &str| -> Outcome<String> {
         let names = names.and_then(Value::as_array).into_iter().flatten();
-        let place =
+        let position =
             |name: &Value| members.keys().position(|member| name == member).ok_or("a required member is not listed");
-        names.map(|name| Ok(format!("Requirement {{ place: {}, when: {when} }}, ", place(name)?))).collect()
+        names.map(|name| Ok(format!("Requirement {{ position: {}, when: {when} }}, ", position(name)?))).collect()
     };
     let mut source = list(keywords.remove("required").as_ref(), "None")?;
     if let (Some(condition), Some(then)) = (keywords.remove("if"), keywords.remove("then")) {

@@ -11,57 +11,63 @@ use serde::Serialize;
 
 use crate::{
     address::{Forbidden, Url},
-    diagnostics::Diagnostic,
+    diagnostics::{Diagnostic, Redactor},
     json::{self, OwnedJson},
+    named_enum::named_enum,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Code {
-    #[serde(rename = "VALIDATION_ERROR")]
-    Validation,
-    AuthRequired,
-    PermissionDenied,
-    SkillNotFound,
-    InvocationTimeout,
-    EndpointUnreachable,
-    VersionIncompatible,
-    ExecutionFailed,
+named_enum! {
+    /// The protocol's error codes, and `ExecutionFailed`, which is ours.
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+    pub enum Code {
+        Validation = "VALIDATION_ERROR",
+        AuthRequired = "AUTH_REQUIRED",
+        PermissionDenied = "PERMISSION_DENIED",
+        SkillNotFound = "SKILL_NOT_FOUND",
+        InvocationTimeout = "INVOCATION_TIMEOUT",
+        EndpointUnreachable = "ENDPOINT_UNREACHABLE",
+        VersionIncompatible = "VERSION_INCOMPATIBLE",
+        ExecutionFailed = "EXECUTION_FAILED",
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    InvalidDocument,
-    InvalidInputs,
-    NotJson,
-    HtmlPage,
-    TooLarge,
-    TooDeep,
-    InvalidResponse,
-    Unsupported,
-    Http,
-    MissingCredentials,
-    TokenRefused,
-    BlockedUrl,
-    Untrusted,
-    Deadline,
-    Provider,
-    Network,
-    OutcomeUnknown,
-    Redirected,
-    Document,
+named_enum! {
+    /// What exactly went wrong, as one code covers several causes.
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+    pub enum Reason {
+        InvalidDocument = "invalid-document",
+        InvalidInputs = "invalid-inputs",
+        NotJson = "not-json",
+        HtmlPage = "html-page",
+        TooLarge = "too-large",
+        TooDeep = "too-deep",
+        InvalidResponse = "invalid-response",
+        Unsupported = "unsupported",
+        Http = "http",
+        MissingCredentials = "missing-credentials",
+        TokenRefused = "token-refused",
+        BlockedUrl = "blocked-url",
+        Untrusted = "untrusted",
+        Deadline = "deadline",
+        Provider = "provider",
+        Network = "network",
+        OutcomeUnknown = "outcome-unknown",
+        Redirected = "redirected",
+        Document = "document",
+    }
 }
 
-/// The host's own error, carried through untouched.
+/// The host's own error, which is carried through untouched.
 pub type Cause = Rc<dyn Any>;
 
-/// Boxed, as it travels in nearly every `Result`.
+/// The fields are boxed, because the error travels in nearly every `Result`.
 #[derive(Clone, Debug)]
-pub struct SkillError(Box<Failure>);
+pub struct SkillError(Box<ErrorFields>);
 
+/// What is serialised is what the caller sees. The members that may hold any JSON are serialised as its text.
 #[derive(Clone, Debug, Serialize)]
-pub struct Failure {
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ErrorFields {
     pub code: Code,
     pub reason: Reason,
     pub message: String,
@@ -69,15 +75,18 @@ pub struct Failure {
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "json::as_text")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | undefined"))]
     pub details: Option<OwnedJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "json::as_text")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | undefined"))]
     pub retry: Option<OwnedJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "json::as_text")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | undefined"))]
     pub execution: Option<OwnedJson>,
     #[serde(skip)]
     pub cause: Option<Cause>,
-    /// What `details` was written from, for discovery to list under `rejected`.
+    /// The diagnostics that `details` was written from. Discovery lists them under `rejected`.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
     /// Whether the trouble lies in getting credentials, and not in the document that they were for.
@@ -86,22 +95,22 @@ pub struct Failure {
 }
 
 impl Deref for SkillError {
-    type Target = Failure;
+    type Target = ErrorFields;
 
-    fn deref(&self) -> &Failure {
+    fn deref(&self) -> &ErrorFields {
         &self.0
     }
 }
 
 impl DerefMut for SkillError {
-    fn deref_mut(&mut self) -> &mut Failure {
+    fn deref_mut(&mut self) -> &mut ErrorFields {
         &mut self.0
     }
 }
 
 impl SkillError {
     pub fn new(code: Code, reason: Reason, message: String) -> Self {
-        Self(Box::new(Failure {
+        Self(Box::new(ErrorFields {
             code,
             reason,
             message,
@@ -137,8 +146,12 @@ impl SkillError {
     }
 
     pub fn with_diagnostics(mut self, diagnostics: &[Diagnostic]) -> Self {
-        self.details = Some(json::write(diagnostics));
         self.diagnostics = diagnostics.to_vec();
+        self.with_details(diagnostics)
+    }
+
+    pub fn with_details(mut self, details: &(impl Serialize + ?Sized)) -> Self {
+        self.details = Some(json::write(details));
         self
     }
 
@@ -149,6 +162,18 @@ impl SkillError {
 
     pub fn caused_by(mut self, cause: Option<Cause>) -> Self {
         self.cause = cause;
+        self
+    }
+
+    /// `execution` is left alone, because it was redacted when it was written.
+    pub fn redacted(mut self, secrets: &Redactor) -> Self {
+        let fields = &mut *self.0;
+        for text in [Some(&mut fields.message), fields.url.as_mut()].into_iter().flatten() {
+            *text = secrets.redact(text).into_owned();
+        }
+        for json in [&mut fields.details, &mut fields.retry].into_iter().flatten() {
+            *json = secrets.redact_json(json.as_json());
+        }
         self
     }
 }

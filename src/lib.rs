@@ -8,58 +8,58 @@
 //!
 //! ```
 //! let verdict = skill_sharing::validate_descriptor(r#"{ "capability_type": "API" }"#);
-//! let slip = verdict.errors.iter().find(|error| error.path == "/capability_type").unwrap();
-//! assert_eq!(slip.hint.as_deref(), Some(r#"Did you mean "api"?"#));
+//! let error = verdict.errors.iter().find(|error| error.path == "/capability_type").unwrap();
+//! assert_eq!(error.hint.as_deref(), Some(r#"Did you mean "api"?"#));
 //! ```
 
-// Each wasm module uses only a part of the crate. Clippy's run for wasm has them all, and finds dead code.
+// Each wasm module uses only a part of the crate. Clippy's run for wasm has all of them, so it finds dead code.
 #![cfg_attr(
     not(all(target_arch = "wasm32", feature = "audit", feature = "client", feature = "server")),
     allow(dead_code, unused_imports)
 )]
 
-// Each layer uses only those below it.
+// The layers, from the top down. Each uses only those below it, which `tests/layers.rs` checks.
 #[cfg(all(target_arch = "wasm32", any(feature = "audit", feature = "client", feature = "server")))]
 mod wasm;
 
-#[cfg(feature = "server")]
-mod provider;
-#[cfg(feature = "server")]
-mod registry;
-
-#[cfg(feature = "server")]
+#[cfg(any(feature = "server", all(test, not(target_arch = "wasm32"))))]
 mod server;
 
 #[cfg(any(feature = "engine", all(test, not(target_arch = "wasm32"))))]
 mod engine;
 
-#[cfg(feature = "audit")]
+#[cfg(any(feature = "audit", all(test, not(target_arch = "wasm32"))))]
 mod audit;
 
-mod authorization;
 mod invocation;
 
 mod discovery;
 
 mod trust;
 
-mod transport;
+mod auth;
 
-mod document;
-mod options;
+mod http;
 
-mod credentials;
+mod validation;
 
 mod schema;
 
-mod host;
+mod options;
+
+mod model;
 
 mod error;
 
 mod address;
+
 mod diagnostics;
+
 mod json;
+
 mod limits;
+
+mod named_enum;
 
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
@@ -70,23 +70,23 @@ mod tests;
 pub mod parsers {
     pub use crate::{
         address::{target, template},
-        document::date::is_iso_date,
+        http::headers::{fresh_for_ms, next_link, retry_after_ms},
         json::{Json, Kind, parse as parse_json},
-        transport::headers::{fresh_for_ms, next_link, retry_after_ms},
+        validation::date::is_iso_date,
     };
 }
 
 pub use diagnostics::{Diagnostic, Validation};
-pub use document::version::is_compatible;
-use document::{Audience, DocumentKind, Source};
 pub use json::Location;
+pub use model::is_compatible;
+use validation::{Audience, DocumentKind, Source};
 
 /// Finds every problem in a descriptor, given as JSON text or UTF-8 bytes.
 pub fn validate_descriptor(document: impl AsRef<[u8]>) -> Validation {
-    document::validate(Source::Bytes(document.as_ref()), DocumentKind::Descriptor, Audience::Author)
+    validation::validate(Source::Bytes(document.as_ref()), DocumentKind::Descriptor, Audience::Author)
 }
 
 /// Finds every problem in an index, given as JSON text or UTF-8 bytes.
 pub fn validate_index(document: impl AsRef<[u8]>) -> Validation {
-    document::validate(Source::Bytes(document.as_ref()), DocumentKind::Index, Audience::Author)
+    validation::validate(Source::Bytes(document.as_ref()), DocumentKind::Index, Audience::Author)
 }

@@ -1,4 +1,4 @@
-//! Seeded properties of the validator. `tests/package/schema.test.js` holds it to the published schema and types.
+//! Seeded properties of the validator. `tests/package/schema.test.js` compares it with the published schema and types.
 #![cfg(not(target_arch = "wasm32"))]
 
 use fastrand::Rng;

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::encode_component;
+use super::encoding::encode_component;
 
 pub fn encode(text: &str) -> String {
     encode_component(text).replace("%20", "+")

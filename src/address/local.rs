@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::Url;
+use super::url::Url;
 
 impl Url {
     pub fn is_loopback(&self) -> bool {

@@ -1,4 +1,6 @@
-use super::Url;
+//! Which URLs may be fetched.
+
+use super::url::Url;
 
 /// The caller's choices on what may be fetched.
 #[derive(Clone, Copy, Default)]

@@ -1,10 +1,10 @@
 //! Addresses as people type them.
 
-use super::Url;
+use super::url::Url;
 
 pub const WELL_KNOWN_PATH: &str = "/.well-known/skill-sharing";
 
-/// A URL, or one without its scheme: https, or http for a loopback host.
+/// Reads a URL whose scheme may be left out. The scheme is then https, or http for a loopback host.
 pub fn parse(typed: &str) -> Option<Url> {
     let typed = typed.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let (head, rest) = typed.split_once(':').unwrap_or((typed, ""));

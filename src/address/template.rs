@@ -1,6 +1,6 @@
 //! Status and result URLs, which have a place for the execution's id.
 
-use super::{Url, encode_component};
+use super::{encoding::encode_component, url::Url};
 
 pub const PLACEHOLDER: &str = "{execution_id}";
 
@@ -16,13 +16,13 @@ fn substitute(template: &str, encoded_id: &str) -> Option<String> {
         .then(|| SPELLINGS.iter().fold(template.to_owned(), |text, spelling| text.replace(spelling, encoded_id)))
 }
 
-/// The template's URL for a stand-in id, or nothing if the id could choose the origin.
+/// The template's URL for a stand-in id, or `None` if the id could choose the origin.
 pub fn sample(template: &str) -> Option<Url> {
     let (one, other) = (fill(template, "x")?, fill(template, "y")?);
     one.has_origin_of(&other).then_some(one)
 }
 
-/// The URL for one execution, or nothing if the id would change the rest of the path.
+/// The URL for one execution, or `None` if the id would change the rest of the path.
 pub fn fill(template: &str, id: &str) -> Option<Url> {
     if matches!(id, "" | "." | "..") {
         return None;

@@ -33,7 +33,7 @@ fn only_the_caller_or_a_local_server_may_name_a_local_address() {
 }
 
 #[test]
-fn plain_http_needs_loopback_or_leave_and_other_schemes_and_passwords_never_pass() {
+fn plain_http_needs_loopback_or_allow_http_and_other_schemes_and_passwords_never_pass() {
     let check = |allow_http, text| Policy { allow_http, allow_local: true }.check(&url(text), NamedBy::Caller);
     assert_eq!(check(false, "http://127.0.0.1:8080/"), Ok(()));
     assert_eq!(check(false, "http://10.0.0.1/"), Err(Forbidden::PlainHttp));

@@ -1,6 +1,8 @@
+//! An absolute URL, and its parts.
+
 use std::{collections::BTreeMap, fmt};
 
-use super::{encode_component, form};
+use super::{encoding::encode_component, form};
 use crate::diagnostics::wording::printable;
 
 /// An absolute URL in WHATWG's normal form, without a fragment.
@@ -109,7 +111,7 @@ impl Url {
         Self(format!("{}{separator}{encoded}", self.before_query()))
     }
 
-    /// Sets parameters that are already encoded, and keeps those of other names, however a name is spelled.
+    /// Sets parameters that are already encoded. Each replaces any of the same name, however that name is escaped.
     pub fn with_parameters(&self, parameters: &[(String, String)]) -> Self {
         let mut query = String::new();
         let mut names = BTreeMap::new();
@@ -129,13 +131,13 @@ impl Url {
         self.with_query(&query)
     }
 
-    /// The whole URL less any user name and password, for errors and events.
+    /// The whole URL without any user name and password, for errors and events.
     pub fn without_userinfo(&self) -> String {
         if self.has_userinfo() { self.origin() + self.parts().1 } else { self.0.clone() }
     }
 }
 
-/// For messages: no password, and no query, which may hold inputs or a token.
+/// For messages. It leaves out any password, and the query, which may hold inputs or a token.
 impl fmt::Display for Url {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&printable(self.without_userinfo().split('?').next().unwrap_or_default()))

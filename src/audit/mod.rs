@@ -1,61 +1,47 @@
-//! Checks for authors: of one document, and of a live provider. An audit only reads, and never asks an endpoint.
+//! Checks for authors: of one document, and of a live provider. An audit only reads, and never calls a skill.
 //!
 //! ```text
 //! the index ─► its keys ─► each type's list ─► each descriptor ─► with credentials, the private ones
 //! ```
 
 mod descriptors;
-mod findings;
 mod index;
 mod probe;
+mod report;
 mod review;
-
-use serde::Serialize;
 
 use crate::{
     address::target,
     diagnostics::Severity,
-    discovery::parse_address,
     error::SkillError,
-    host::Host,
-    json::{self, Json, OwnedJson},
-    transport::Session,
+    http::{Host, Session, parse_address},
+    json::OwnedJson,
     trust::KeyRing,
 };
-use findings::Findings;
 use probe::Probe;
+use report::AuditReport;
 pub use review::{download, review};
 
-#[derive(Default, Serialize)]
-struct Audit {
-    url: String,
-    valid: bool,
-    /// How many descriptors were read.
-    descriptors: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    trust: Option<OwnedJson>,
-    #[serde(flatten)]
-    findings: Findings,
-}
-
-/// Fails only for what is no address. Each request may take `patience_ms`.
+/// Returns the report as JSON, with any secrets hidden. It fails only if `domain` is not an address.
+///
+/// There is no deadline for the whole audit. Each request may take `request_timeout_ms`.
 pub async fn audit(
     session: &Session<'_, impl Host>,
     domain: &str,
-    wants_cors: bool,
-    patience_ms: f64,
+    requires_cors: bool,
+    request_timeout_ms: f64,
 ) -> Result<OwnedJson, SkillError> {
-    session.use_skill_timeout(f64::MAX);
-    let index = target::document_url(parse_address(domain)?);
-    let mut audit = Audit { url: index.without_userinfo(), ..Audit::default() };
-    let probe = Probe { session, ring: KeyRing::new(session), index, wants_cors, patience_ms };
-    match probe.as_stranger(&probe.index, session.options.document_bytes()).await {
-        Ok(reply) => index::check(&probe, &reply, &mut audit).await,
+    session.set_default_timeout(f64::MAX);
+    let index_url = target::document_url(parse_address(domain)?);
+    let mut report = AuditReport { url: index_url.without_userinfo(), ..AuditReport::default() };
+    let probe = Probe { session, ring: KeyRing::new(session), index_url, requires_cors, request_timeout_ms };
+    match probe.fetch_anonymously(&probe.index_url, session.options.document_bytes()).await {
+        Ok(reply) => index::check(&probe, &reply, &mut report).await,
         Err(error) => {
             let hint = "Serve the index at this address, to anyone, with HTTP 200.";
-            audit.findings.add(Severity::Error, &probe.index, probe::unreachable(&error, hint));
+            report.problems.add(Severity::Error, &probe.index_url, probe::unreachable(&error, hint));
         }
     }
-    audit.valid = audit.findings.errors.is_empty();
-    Ok(session.secrets.redact_json(Json::of(&json::write(&audit))))
+    report.valid = report.problems.errors.is_empty();
+    Ok(session.secrets.write_redacted(&report))
 }

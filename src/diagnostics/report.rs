@@ -1,4 +1,9 @@
-use super::{Diagnostic, Validation, wording};
+//! Collects the problems of one document.
+
+use super::{
+    diagnostic::{Diagnostic, Validation},
+    wording,
+};
 use crate::{
     json::{Locator, Path},
     limits,
@@ -27,6 +32,7 @@ pub struct Findings {
     pub truncated: bool,
 }
 
+/// The problems that stand earliest in the text, each with the slice of text that it is about.
 struct Earliest<'a> {
     kept: Vec<(&'a str, Diagnostic)>,
     limit: usize,
@@ -84,7 +90,8 @@ impl<'a> Report<'a> {
         self.errors.overflowed && self.errors.rank(span) >= self.errors.limit
     }
 
-    pub fn note_unlisted(&mut self) {
+    /// Records that there are more problems than were added.
+    pub fn mark_truncated(&mut self) {
         self.warnings.overflowed = true;
     }
 

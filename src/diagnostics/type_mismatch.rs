@@ -1,4 +1,6 @@
-use super::{Diagnostic, wording::a_type};
+//! The message for a value of the wrong type, which documents, inputs and schemas share.
+
+use super::{diagnostic::Diagnostic, wording::a_type};
 use crate::json::{self, Json, Kind};
 
 /// A value is not of the JSON Schema type `expected`. The value is never quoted: it may be private.

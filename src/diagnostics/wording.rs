@@ -23,10 +23,11 @@ pub fn excerpt(text: &str) -> String {
 
 /// An excerpt that cannot break a line, drive a terminal or reorder the text around it.
 pub fn printable(text: &str) -> String {
-    let (excerpt, mut printable) = (excerpt(text), String::new());
+    let excerpt = excerpt(text);
     if excerpt.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return excerpt;
     }
+    let mut printable = String::new();
     for character in excerpt.chars() {
         let is_invisible = matches!(
             character,
@@ -55,7 +56,7 @@ pub fn alternatives(names: &[&str]) -> String {
     listed(&names.iter().take(MOST_LISTED).map(|name| quote(name)).collect::<Vec<_>>(), names.len())
 }
 
-/// `a, b or c`, of the first of `count` things.
+/// `a, b or c`. `words` are the first of `count` things, and any that are left out are counted.
 pub fn listed(words: &[String], count: usize) -> String {
     let mut list = String::new();
     for (index, word) in words.iter().take(MOST_LISTED).enumerate() {
@@ -79,7 +80,7 @@ pub fn a_type(name: &str) -> String {
     }
 }
 
-/// A scalar as itself, and a container, which may be huge, by its type.
+/// A diagnostic's `actual`. A scalar is shown as itself. A container may be huge, so only its type is shown.
 pub fn actual(value: Json) -> Value {
     match (value.kind(), value.as_str(), value.as_number()) {
         (_, Some(text), _) => excerpt(&text).into(),
@@ -90,7 +91,7 @@ pub fn actual(value: Json) -> Value {
     }
 }
 
-/// The candidate that `written` is most likely a slip for.
+/// The candidate that `written` is most likely a misspelling of.
 pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let fold = |name: &str| {
         let letters = name.chars().filter(|c| !matches!(c, '_' | '-' | ' '));

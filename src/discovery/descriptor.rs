@@ -1,60 +1,74 @@
-//! From whatever names a skill to its checked descriptor.
+//! Gets a skill's valid descriptor, from whatever the caller named the skill by.
 
-use super::{
-    addresses,
-    fetch::{self, Opening},
-    parse_address,
-};
+use super::fetch::{self, FirstRequest};
 use crate::{
-    address::Url,
-    credentials::{self, Demand},
+    address::{Forbidden, Url},
+    auth::{self, AuthRequirement},
     diagnostics::{
-        Diagnostic,
+        Diagnostic, Report,
         wording::{excerpt, quote},
     },
-    document::{self, Audience, Source, summary},
     error::{Reason, SkillError},
-    host::{Host, Request},
-    json::{Json, Kind, OwnedJson},
-    transport::{Reply, Session, cache},
-    trust,
+    http::{Host, Reply, Request, Session, cache, error_reply, parse_address},
+    json::{Json, Kind, Path},
+    model::{Access, Addresses, Descriptor, Summary, Trust, TrustReason},
+    trust::{
+        self,
+        gate::{self, RefreshRequest},
+    },
+    validation::{self, Audience, Source, addresses},
 };
 
+/// What the caller passed as the skill.
 #[derive(Clone, Copy)]
-pub enum Named<'a> {
+pub enum SkillRef<'a> {
     Url(&'a str),
     /// A descriptor, or an entry from a discovery.
     Document(Source<'a>),
 }
 
-pub struct Descriptor {
-    pub json: OwnedJson,
-    pub warnings: Vec<Diagnostic>,
-    /// The origin that the caller named it by, which credentials without `origins` may go to.
-    pub vouched: Vec<String>,
-    /// Where it was asked for, which its proof must be bound to.
-    pub served_from: Option<Url>,
-    /// For one that was cached or came with an entry: where a newer one is.
-    pub kept_from: Option<Url>,
-}
-
-/// What an entry says about a descriptor that is yet to be fetched.
-pub struct Lead<'a> {
+/// A descriptor that is yet to be fetched, and what is already known of it.
+pub struct DescriptorRef<'a> {
     pub url: &'a Url,
+    /// The id that it must have.
     pub id: Option<&'a str>,
     pub is_private: bool,
     pub bypasses_caches: bool,
+    pub default_origins: Vec<String>,
 }
 
-pub async fn resolve(session: &Session<'_, impl Host>, skill: Named<'_>) -> Result<Descriptor, SkillError> {
+/// An entry that a discovery gave out, and that the caller has passed back in.
+struct GivenEntry<'a> {
+    summary: Summary<'a>,
+    descriptor: Option<Json<'a>>,
+    trust: Option<Trust>,
+}
+
+impl<'a> GivenEntry<'a> {
+    /// Returns `None` if the object is not an entry, and so should be a descriptor.
+    fn read(given: Json<'a>) -> Option<Self> {
+        let [None, Some(_), descriptor, trust] = given.pick(["endpoint", "descriptor_url", "descriptor", "trust"])
+        else {
+            return None;
+        };
+        Some(Self {
+            summary: Summary::read(given),
+            descriptor: descriptor.filter(|descriptor| descriptor.kind() != Kind::Null),
+            trust: trust.map(Trust::read),
+        })
+    }
+}
+
+/// Fetches the descriptor if need be, and validates it. It does not verify it: `admit` does.
+pub async fn resolve(session: &Session<'_, impl Host>, skill: SkillRef<'_>) -> Result<Descriptor, SkillError> {
     let source = match skill {
-        Named::Document(source) => source,
-        Named::Url(typed) => {
+        SkillRef::Document(source) => source,
+        SkillRef::Url(typed) => {
             let url = &parse_address(typed)?;
+            let default_origins = vec![url.origin()];
             return fetch(
                 session,
-                &Lead { url, id: None, is_private: false, bypasses_caches: false },
-                vec![url.origin()],
+                DescriptorRef { url, id: None, is_private: false, bypasses_caches: false, default_origins },
             )
             .await;
         }
@@ -67,82 +81,128 @@ pub async fn resolve(session: &Session<'_, impl Host>, skill: Named<'_>) -> Resu
             .hint("If it came from discover, check that any skills were found, and look in rejected.");
         return Err(SkillError::invalid(Reason::InvalidDocument, "The skill is not valid", &[diagnostic]));
     }
-
-    let (mut descriptor, mut vouched, mut served_from, mut kept_from) = (given, Vec::new(), None, None);
-    let [endpoint, url, embedded, id, access] =
-        given.pick(["endpoint", "descriptor_url", "descriptor", "id", "access"]);
-    if let (None, Some(url)) = (endpoint, url) {
-        let url = &parse_address(&url.as_str().unwrap_or_default())?;
-        vouched.push(url.origin());
-        let Some(embedded) = embedded.filter(|embedded| embedded.kind() != Kind::Null) else {
-            let (id, is_private) = (id.and_then(Json::as_str), access.is_some_and(|access| access.is_str("private")));
-            return fetch(session, &Lead { url, id: id.as_deref(), is_private, bypasses_caches: false }, vouched).await;
-        };
-        (descriptor, kept_from) = (embedded, Some(url.clone()));
-        // A registry serves others' descriptors, so an entry's URL counts only where discovery found it at fault.
-        served_from = given.at("/trust/reason").filter(|reason| reason.is_str("ORIGIN_MISMATCH")).map(|_| url.clone());
+    match GivenEntry::read(given) {
+        Some(entry) => resolve_entry(session, source, entry).await,
+        None => accept_given(source, given),
     }
-    let warnings = document::accept_descriptor(source, descriptor, Audience::Consumer, "The descriptor")?;
-    Ok(Descriptor { json: descriptor.to_owned_json(), warnings, vouched, served_from, kept_from })
 }
 
-pub async fn fetch(
-    session: &Session<'_, impl Host>,
-    lead: &Lead<'_>,
-    vouched: Vec<String>,
-) -> Result<Descriptor, SkillError> {
-    let held = credentials::choose(&session.options.credentials, &vouched, lead.url, Demand::UNKNOWN);
-    let mut opening = Opening::Anonymous;
-    if lead.is_private {
-        held.map_err(|withheld| withheld.refusal("A private skill's descriptor", lead.url, Demand::UNKNOWN))?;
-        opening = Opening::WithCredentials;
-    }
-    // Where the caller's own `fetch` authenticates, no request is anonymous.
-    let is_delegated = held.is_ok_and(|grant| !grant.adds_anything());
-    let is_shared = session.options.caches_descriptors && !lead.is_private && !is_delegated;
-    let kept = if is_shared && !lead.bypasses_caches { cache::recall(session, lead.url).await? } else { None };
-    let kept_from = kept.is_some().then(|| lead.url.clone());
-    let request = &Request { bypasses_caches: lead.bypasses_caches, ..Request::get(lead.url.clone()) };
-    let reply = match kept {
-        Some(reply) => reply,
-        None => fetch::get(session, request, &vouched, opening, session.options.small_document_bytes()).await?,
+/// Passes a descriptor through the trust gate.
+pub async fn admit(session: &Session<'_, impl Host>, descriptor: Descriptor) -> Result<Descriptor, SkillError> {
+    let refresh = async |RefreshRequest { url, skill, default_origins }: RefreshRequest<'_>| {
+        let is_private = skill.access == Access::Private;
+        fetch(session, DescriptorRef { url, id: Some(&skill.id), is_private, bypasses_caches: true, default_origins })
+            .await
     };
-    let root = fetch::document(&reply)?;
+    gate::admit(session, descriptor, refresh).await
+}
+
+async fn resolve_entry<'a>(
+    session: &Session<'_, impl Host>,
+    source: Source<'a>,
+    GivenEntry { summary, descriptor, trust }: GivenEntry<'a>,
+) -> Result<Descriptor, SkillError> {
+    let url = parse_address(&summary.descriptor_url.map(|url| url.value()).unwrap_or_default())?;
+    let default_origins = vec![url.origin()];
+    let Some(embedded) = descriptor else {
+        let id = summary.id();
+        let is_private = summary.is_private();
+        return fetch(
+            session,
+            DescriptorRef { url: &url, id: id.as_deref(), is_private, bypasses_caches: false, default_origins },
+        )
+        .await;
+    };
+    // A registry serves other providers' descriptors, so an entry's URL need not be on the provider's origin. But if
+    // discovery found that it had to be, and was not, then the gate must find the same.
+    let has_wrong_origin = trust.is_some_and(|trust| trust.reason == Some(TrustReason::OriginMismatch));
+    let served_from = has_wrong_origin.then(|| url.clone());
+    Ok(Descriptor { default_origins, served_from, refresh_url: Some(url), ..accept_given(source, embedded)? })
+}
+
+fn accept_given<'a>(source: Source<'a>, descriptor: Json<'a>) -> Result<Descriptor, SkillError> {
+    let warnings = validation::accept_descriptor(source, descriptor, Audience::Consumer, "The descriptor")?;
+    Ok(Descriptor::new(descriptor.to_owned_json(), warnings))
+}
+
+/// Takes the descriptor from the client's cache, or else from the network.
+pub(super) async fn fetch(
+    session: &Session<'_, impl Host>,
+    wanted: DescriptorRef<'_>,
+) -> Result<Descriptor, SkillError> {
+    let DescriptorRef { url, id, is_private, bypasses_caches, default_origins } = wanted;
+    let credential = auth::choose(&session.options.credentials, &default_origins, url, AuthRequirement::UNKNOWN);
+    if let (true, Err(why)) = (is_private, credential) {
+        return Err(auth::missing_credentials(why, "A private skill's descriptor", url, AuthRequirement::UNKNOWN));
+    }
+    // If the caller's own `fetch` authenticates, no request is anonymous, so no reply may be shared.
+    let is_delegated = credential.is_ok_and(|chosen| !chosen.adds_anything());
+    let is_cacheable = session.options.caches_descriptors && !is_private && !is_delegated;
+
+    let cached = if is_cacheable && !bypasses_caches { cache::get(session, url).await? } else { None };
+    let refresh_url = cached.is_some().then(|| url.clone());
+    let reply = match cached {
+        Some(reply) => reply,
+        None => {
+            let request = Request { bypasses_caches, ..Request::get(url.clone()) };
+            let first_request = if is_private { FirstRequest::WithCredentials } else { FirstRequest::Anonymous };
+            fetch::document(session, &request, &default_origins, first_request, session.options.small_document_bytes())
+                .await?
+        }
+    };
+
+    let root = error_reply::json_unless_error(&reply)?;
     let mut warnings = accept_fetched(session, &reply, root)?;
     warnings.extend(reply.content_type_warning());
-    if let Some(listed) = lead.id {
-        check_id(&reply, root, listed)?;
+    let descriptor = Descriptor::new(root.to_owned_json(), warnings);
+    if let Some(listed_id) = id.filter(|listed_id| *listed_id != descriptor.skill.id) {
+        return Err(wrong_id(&reply, root, &descriptor.skill.id, listed_id));
     }
-    if is_shared && !summary::is_private(root) {
+    if is_cacheable && descriptor.skill.access != Access::Private {
         let proof_lasts_ms = trust::expires_at(root).map_or(f64::MAX, |end| end - session.host.epoch_ms());
-        cache::remember(session, lead.url, &reply, reply.fresh_for_ms.min(proof_lasts_ms));
+        cache::set(session, url, &reply, reply.fresh_for_ms.min(proof_lasts_ms));
     }
-    Ok(Descriptor { json: root.to_owned_json(), warnings, vouched, served_from: Some(lead.url.clone()), kept_from })
+    Ok(Descriptor { default_origins, served_from: Some(url.clone()), refresh_url, ..descriptor })
 }
 
-/// Checks a descriptor that is the whole of a reply, and gives its warnings.
-pub fn accept_fetched(session: &Session<impl Host>, reply: &Reply, root: Json) -> Result<Vec<Diagnostic>, SkillError> {
+/// Checks a descriptor that is the whole of a reply, and returns its warnings.
+pub(super) fn accept_fetched(
+    session: &Session<impl Host>,
+    reply: &Reply,
+    root: Json,
+) -> Result<Vec<Diagnostic>, SkillError> {
     let max_bytes = session.options.small_document_bytes();
     if reply.body.len() > max_bytes {
         return Err(reply.too_large(max_bytes));
     }
     let subject = format!("The descriptor at {}", reply.url);
-    let warnings = document::accept_descriptor(reply.source(), root, Audience::Consumer, &subject);
-    let warnings = warnings.map_err(|error| reply.blame(error))?;
-    addresses::refuse_local(session.options.policy(), reply, root)?;
-    Ok(warnings)
+    let warnings = validation::accept_descriptor(reply.source(), root, Audience::Consumer, &subject);
+    let warnings = warnings.map_err(|error| reply.annotate(error))?;
+
+    let mut report = Report::new();
+    match addresses::check_descriptor(
+        session.options.policy(),
+        &reply.url,
+        &Addresses::of(root),
+        &Path::Root,
+        &mut report,
+    ) {
+        None => Ok(warnings),
+        Some(local_url) => {
+            let errors = report.finish(reply.source().locator().as_mut()).errors;
+            Err(SkillError::blocked(&local_url, Forbidden::Local).with_diagnostics(&errors))
+        }
+    }
 }
 
-fn check_id(reply: &Reply, descriptor: Json, listed: &str) -> Result<(), SkillError> {
-    let Some(value) = descriptor.get("id").filter(|id| !id.is_str(listed)) else { return Ok(()) };
-    let id = value.as_str().unwrap_or_default();
-    let message = format!("/id is {}, but the skill is listed as {}.", quote(&id), quote(listed));
+fn wrong_id(reply: &Reply, descriptor: Json, id: &str, listed_id: &str) -> SkillError {
+    let message = format!("/id is {}, but the skill is listed as {}.", quote(id), quote(listed_id));
     let mut diagnostic = Diagnostic::new("id-mismatch", message)
         .at("/id")
-        .expected(excerpt(listed))
-        .actual(excerpt(&id))
+        .expected(excerpt(listed_id))
+        .actual(excerpt(id))
         .hint("The provider must correct the entry's \"id\" or its \"descriptor_url\".");
-    diagnostic.location = reply.source().locator().and_then(|mut locator| locator.locate(value.text()));
+    diagnostic.location = Summary::read(descriptor).id.and_then(|id| reply.source().locator()?.locate(id.span()));
     let summary = format!("The descriptor at {} is that of another skill", reply.url);
-    Err(reply.blame(SkillError::invalid(Reason::InvalidDocument, &summary, &[diagnostic])))
+    reply.annotate(SkillError::invalid(Reason::InvalidDocument, &summary, &[diagnostic]))
 }

@@ -1,102 +1,126 @@
-//! The `descriptors` option: fetches the descriptors of listed skills, a few at a time.
+//! The `descriptors` option, which fetches the descriptors of listed skills, a few at a time.
 
 use std::{cell::Cell, mem};
 
 use futures_util::FutureExt;
 
 use super::{
-    concurrency::few_at_a_time,
-    descriptor::{self, Descriptor, Lead},
-    entry::Entry,
+    descriptor::{self, DescriptorRef},
+    listed_skill::ListedSkill,
     listing::Listing,
-    parse_address,
 };
 use crate::{
     address::Url,
     diagnostics::{Diagnostic, wording::quote},
     error::{Reason, SkillError},
-    host::Host,
-    json::{self, Json},
+    http::{Host, Session, few_at_a_time, parse_address},
+    json::{self, OwnedJson},
     limits,
-    transport::Session,
+    model::{Access, Descriptor, Entry},
 };
 
-/// `target` is what the caller named, and `bytes_read` the size of its answer.
+enum Prefetched {
+    Valid {
+        json: OwnedJson,
+        warnings: Vec<Diagnostic>,
+        served_from: Option<Url>,
+    },
+    /// It could not be fetched now, so its skill stays listed. This holds the reason.
+    Unavailable(String),
+    /// It can never be used, so its skill is rejected.
+    Invalid(Vec<Diagnostic>),
+}
+
+/// `typed_url` is the address that the caller gave, and `bytes_read` is the size of the replies so far.
 pub async fn add_descriptors(
     session: &Session<'_, impl Host>,
     listing: &mut Listing<'_>,
-    target: &Url,
+    typed_url: &Url,
     bytes_read: usize,
 ) {
     let bytes_read = Cell::new(bytes_read);
-    let mut slots: Vec<_> = mem::take(&mut listing.skills).into_iter().map(|entry| (entry, None)).collect();
-    let picked = slots
-        .iter_mut()
-        .filter(|(entry, _)| entry.descriptor.is_none() && session.host.picks(Json::of(&json::write(entry))));
-    let fill =
-        async |(entry, outcome): &mut (Entry, _)| *outcome = Some(fetch(session, entry, target, &bytes_read).await);
-    few_at_a_time(&mut picked.map(|slot| fill(slot).boxed_local())).await;
+    let mut slots: Vec<_> = mem::take(&mut listing.skills).into_iter().map(|skill| (skill, None)).collect();
+    let wanted =
+        slots.iter_mut().filter(|(skill, _)| skill.descriptor.is_none() && session.host.wants_descriptor(&skill.entry));
+    let fill = async |(skill, outcome): &mut (ListedSkill, _)| {
+        *outcome = Some(fetch(session, &skill.entry, typed_url, &bytes_read).await);
+    };
+    few_at_a_time(&mut wanted.map(|slot| fill(slot).boxed_local())).await;
 
-    for (mut entry, outcome) in slots {
+    for (mut skill, outcome) in slots {
         match outcome {
             None => {}
-            Some(Outcome::Fetched(Descriptor { json, warnings, served_from, .. })) => {
-                (entry.descriptor, entry.served_from) = (Some(json), served_from);
-                listing.warnings.extend(warnings.into_iter().map(|warning| about(&entry, warning)));
+            Some(Prefetched::Valid { json, warnings, served_from }) => {
+                skill.descriptor = Some(json);
+                skill.served_from = served_from;
+                listing.warnings.extend(warnings.into_iter().map(|warning| about(&skill.entry, warning)));
             }
-            Some(Outcome::Unavailable(why)) => {
+            Some(Prefetched::Unavailable(why)) => {
                 let hint = "The skill stays listed; getDescriptor and invoke will try again.";
-                listing.warnings.push(about(&entry, Diagnostic::new("descriptor-unavailable", why).hint(hint)));
+                listing.warnings.push(about(&skill.entry, Diagnostic::new("descriptor-unavailable", why).hint(hint)));
             }
-            Some(Outcome::Unusable(errors)) => {
-                listing.reject(Some(entry.id()), errors);
+            Some(Prefetched::Invalid(errors)) => {
+                listing.reject(Some(skill.entry.id.value()), errors);
                 continue;
             }
         }
-        listing.skills.push(entry);
+        listing.skills.push(skill);
     }
 }
 
-enum Outcome {
-    Fetched(Descriptor),
-    Unavailable(String),
-    Unusable(Vec<Diagnostic>),
-}
-
-async fn fetch(session: &Session<'_, impl Host>, entry: &Entry<'_>, target: &Url, bytes_read: &Cell<usize>) -> Outcome {
+async fn fetch(
+    session: &Session<'_, impl Host>,
+    entry: &Entry<'_>,
+    typed_url: &Url,
+    bytes_read: &Cell<usize>,
+) -> Prefetched {
     let total_bytes = session.options.total_bytes();
     if bytes_read.get() >= total_bytes {
-        return Outcome::Unavailable(format!("One discovery reads at most {}.", limits::size_in_words(total_bytes)));
+        return Prefetched::Unavailable(format!("One discovery reads at most {}.", limits::size_in_words(total_bytes)));
     }
     let fetched = async {
-        let (url, id) = (&parse_address(&entry.descriptor_url)?, entry.id());
-        let lead = Lead { url, id: Some(&id), is_private: entry.is_private(), bypasses_caches: false };
-        descriptor::fetch(session, &lead, vec![target.origin()]).await
+        let wanted = DescriptorRef {
+            url: &parse_address(&entry.descriptor_url)?,
+            id: Some(&entry.id.value()),
+            is_private: entry.access == Access::Private,
+            bypasses_caches: false,
+            default_origins: vec![typed_url.origin()],
+        };
+        descriptor::fetch(session, wanted).await
     };
-    let outcome = fetched.await.map_or_else(judge, Outcome::Fetched);
-    let size = |diagnostics: &[Diagnostic]| json::write(diagnostics).get().len();
-    let kept = match &outcome {
-        Outcome::Fetched(descriptor) => descriptor.json.get().len() + size(&descriptor.warnings),
-        Outcome::Unavailable(_) => 0,
-        Outcome::Unusable(errors) => size(errors),
+    let outcome = match fetched.await {
+        Ok(Descriptor { json, warnings, served_from, .. }) => Prefetched::Valid { json, warnings, served_from },
+        Err(error) => Prefetched::from_error(error),
     };
-    bytes_read.set(bytes_read.get().saturating_add(kept));
+    bytes_read.set(bytes_read.get().saturating_add(outcome.size()));
     outcome
 }
 
-fn judge(mut error: SkillError) -> Outcome {
-    let unusable = |code, hint| Outcome::Unusable(vec![Diagnostic::new(code, &error.message).hint(hint)]);
-    match error.reason {
-        _ if !error.diagnostics.is_empty() => Outcome::Unusable(mem::take(&mut error.diagnostics)),
-        _ if error.lacks_credentials => Outcome::Unavailable(mem::take(&mut error.message)),
-        Reason::TooLarge => unusable("too-large", "The provider must shorten the descriptor."),
-        Reason::BlockedUrl => unusable("blocked-url", "The provider must list another URL."),
-        _ => Outcome::Unavailable(mem::take(&mut error.message)),
+impl Prefetched {
+    fn from_error(mut error: SkillError) -> Self {
+        let invalid = |code, hint| Self::Invalid(vec![Diagnostic::new(code, &error.message).hint(hint)]);
+        match error.reason {
+            _ if !error.diagnostics.is_empty() => Self::Invalid(mem::take(&mut error.diagnostics)),
+            _ if error.lacks_credentials => Self::Unavailable(mem::take(&mut error.message)),
+            Reason::TooLarge => invalid("too-large", "The provider must shorten the descriptor."),
+            Reason::BlockedUrl => invalid("blocked-url", "The provider must list another URL."),
+            _ => Self::Unavailable(mem::take(&mut error.message)),
+        }
+    }
+
+    /// How many bytes it counts for, against the limit of one discovery.
+    fn size(&self) -> usize {
+        let size_of = |diagnostics: &[Diagnostic]| json::write(diagnostics).text().len();
+        match self {
+            Self::Valid { json, warnings, .. } => json.text().len() + size_of(warnings),
+            Self::Unavailable(_) => 0,
+            Self::Invalid(errors) => size_of(errors),
+        }
     }
 }
 
-/// A descriptor's paths and locations are its own, so the message says whose they are.
+/// A warning's path and location are those of the descriptor, so its message says which descriptor that is.
 fn about(entry: &Entry, mut warning: Diagnostic) -> Diagnostic {
-    warning.message = format!("The descriptor of {}: {}", quote(&entry.id()), warning.message);
+    warning.message = format!("The descriptor of {}: {}", quote(&entry.id.value()), warning.message);
     warning
 }

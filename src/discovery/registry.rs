@@ -1,25 +1,26 @@
-//! A registry's pages, and the three shapes that they come in.
+//! Fetches all the pages of a registry's list.
 
-use super::{fetch, listing::Page};
+use super::fetch;
 use crate::{
     address::Url,
     diagnostics::{Diagnostic, wording::printable},
-    document::{Audience, Edition, version},
-    error::{Reason, SkillError},
-    host::Host,
-    json::{Json, Kind},
+    error::SkillError,
+    http::{Host, Reply, Session, headers},
     limits,
-    transport::{Reply, Session, headers},
 };
 
+/// Follows the `Link` headers. If it has to stop early, it adds a warning that says why.
 pub async fn fetch_pages(
     session: &Session<'_, impl Host>,
-    first: Url,
+    first: &Url,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Reply>, SkillError> {
-    let (mut url, mut visited, mut replies, mut bytes_read) = (first.clone(), Vec::new(), Vec::new(), 0);
+    let mut url = first.clone();
+    let mut visited = Vec::new();
+    let mut replies = Vec::new();
+    let mut bytes_read = 0;
     loop {
-        let reply = fetch::listing(session, &url, &first).await?;
+        let reply = fetch::list(session, &url, first).await?;
         let next = reply.link.as_deref().and_then(headers::next_link).and_then(|link| reply.url.join(link));
         let is_elsewhere = next.as_ref().is_some_and(|next| !next.has_origin_of(&reply.url));
         bytes_read += reply.body.len();
@@ -45,24 +46,4 @@ pub async fn fetch_pages(
         warnings.insert(0, Diagnostic::new("more-pages", message).actual(next).hint(hint));
         return Ok(replies);
     }
-}
-
-/// `registry` is the URL of the list, under which each descriptor has an address.
-pub fn page<'a>(reply: &'a Reply, root: Json<'a>, registry: &'a Url) -> Result<Page<'a>, SkillError> {
-    let subject = format!("The registry's answer at {}", reply.url);
-    version::refuse_another_major(&subject, reply.source(), root).map_err(|error| reply.blame(error))?;
-    // Its entries may come from providers of either edition.
-    let reading = Audience::Consumer.reading(Edition::Unsigned);
-    for (pointer, items) in
-        [("", Some(root)), ("/skills", root.get("skills")), ("/descriptors", root.get("descriptors"))]
-    {
-        if let Some(items) = items.filter(|items| items.kind() == Kind::Array) {
-            return Ok(Page { reply, items, pointer, registry: Some(registry), reading });
-        }
-    }
-    let diagnostic = Diagnostic::new("wrong-document", "It holds no list of skills.")
-        .expected("an array, or an object with a \"skills\" or \"descriptors\" array")
-        .actual(root.kind().name())
-        .hint("Give the registry's base URL; \"/skills\" is added to it.");
-    Err(reply.blame(SkillError::invalid(Reason::InvalidDocument, &format!("{subject} is not valid"), &[diagnostic])))
 }

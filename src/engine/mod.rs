@@ -1,6 +1,6 @@
-//! Full JSON Schema, in the package's second wasm module. It keeps nothing between questions.
+//! Full JSON Schema, in the package's second wasm module. It keeps nothing between checks.
 //!
-//! Nothing here bounds its own work: `build/meter` does, by trapping. `src/schema` reads the answers.
+//! Nothing here bounds its own work: `build/bind/meter.rs` does, by trapping. `src/schema` reads the answers.
 
 #[cfg(target_arch = "wasm32")]
 mod export;
@@ -15,9 +15,9 @@ use crate::{
     limits,
 };
 
-/// Each answer replaces the one before, so a check that is cut off still gives what it had.
+/// It may call `answer` several times, and the last call counts. So a check that is cut off still has a result.
 ///
-/// With `probes`, it first meets a value of each type, which shows whether references multiply.
+/// With `probes`, it first checks a value of each type, which shows whether the schema's references multiply.
 pub fn check(schema: &str, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
     let read = |text| value::read(json::parse_to_depth(text, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
     let mut answer = |json: Value| answer(&json.to_string());

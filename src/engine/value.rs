@@ -1,18 +1,20 @@
-//! serde_json's own reader refuses unpaired surrogates and numbers such as 1e400, which the core takes.
+//! Builds the tree that the `jsonschema` crate needs.
+//!
+//! serde_json's own reader refuses unpaired surrogates and numbers such as 1e400, which the core accepts.
 
 use serde_json::{Map, Value};
 
 use crate::{
-    json::{Json, Kind, Tokens},
+    json::{Json, Kind},
     schema::canonical,
 };
 
 pub fn read(json: Json) -> Value {
-    next(&mut Tokens::new(json.text())).unwrap_or_default()
+    next(&mut json.tokens()).unwrap_or_default()
 }
 
-/// Gives nothing at the end of a container.
-fn next(tokens: &mut Tokens) -> Option<Value> {
+/// Returns `None` at the end of a container.
+fn next<'a>(tokens: &mut impl Iterator<Item = Json<'a>>) -> Option<Value> {
     let token = tokens.next().filter(|token| !matches!(token.text(), "]" | "}"))?;
     Some(match token.kind() {
         Kind::Null => Value::Null,

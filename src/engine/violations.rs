@@ -10,24 +10,24 @@ use serde_json::{Value, json};
 use crate::{json::Path, limits};
 
 #[derive(PartialEq, Serialize)]
-pub struct Violation {
+pub struct EngineViolation {
     pointer: String,
     keyword: String,
-    /// For a keyword that the core has no words for, what follows "must".
+    /// The keyword's value. If the core has no message for the keyword, this is the text that follows "must".
     limit: Value,
 }
 
 struct List<'v> {
     schema: &'v Value,
     root: &'v Value,
-    violations: Vec<Violation>,
+    violations: Vec<EngineViolation>,
 }
 
-/// In the order of their pointers, with an array's items by number, and then of their keywords.
-pub fn list(errors: &[ValidationError], schema: &Value, root: &Value) -> Vec<Violation> {
+/// Returns the violations sorted by pointer, with an array's items in numeric order, and then by keyword.
+pub fn list(errors: &[ValidationError], schema: &Value, root: &Value) -> Vec<EngineViolation> {
     let mut list = List { schema, root, violations: Vec::new() };
     errors.iter().for_each(|error| list.add_error(error));
-    list.violations.sort_by_cached_key(|Violation { pointer, keyword, .. }| {
+    list.violations.sort_by_cached_key(|EngineViolation { pointer, keyword, .. }| {
         (pointer.split('/').map(|segment| (segment.len(), segment.to_owned())).collect::<Vec<_>>(), keyword.clone())
     });
     list.violations
@@ -37,7 +37,7 @@ impl List<'_> {
     fn add(&mut self, pointer: &str, keyword: &str, limit: Value) {
         // One more than can be listed shows that the list is cut short.
         if self.violations.len() <= limits::DIAGNOSTICS {
-            let violation = Violation { pointer: pointer.into(), keyword: keyword.into(), limit };
+            let violation = EngineViolation { pointer: pointer.into(), keyword: keyword.into(), limit };
             if !self.violations.contains(&violation) {
                 self.violations.push(violation);
             }
@@ -127,7 +127,7 @@ impl List<'_> {
         }
     }
 
-    /// With no `properties` beside it, the library blames `additionalProperties: false` on the object.
+    /// If a schema has no `properties`, the library blames `additionalProperties: false` on the object.
     fn add_forbidden(&mut self, error: &ValidationError) {
         let pointer = error.instance_path().as_str();
         match self.root.pointer(pointer) {

@@ -1,4 +1,4 @@
-//! Calling a skill, and following the call to its end.
+//! Calls a skill, and follows the call to its end.
 //!
 //! ```text
 //! descriptor ─► trust ─► inputs ─► request ─► accepted ─► running ─► completed ─► output
@@ -6,105 +6,123 @@
 //!                                     └─► or at once: completed, failed, timeout, or the bare output
 //! ```
 
-mod attribution;
-mod envelope;
+mod caller;
 mod execution;
-mod inputs;
 mod output;
 mod output_check;
 mod polling;
-mod progress;
 mod replies;
 mod request;
+mod response;
+mod state;
 mod storage;
 
 use crate::{
-    diagnostics::Validation,
-    discovery::{
-        descriptor::{self, Named},
-        gate,
+    auth::{
+        self,
+        code_flow::{self, BegunAuthorization},
     },
-    document::{self, Source, skill::Skill},
+    diagnostics::Validation,
+    discovery::descriptor::{self, SkillRef},
     error::SkillError,
-    host::Host,
-    json::{Json, OwnedJson},
-    transport::{self, Session},
+    http::{Host, Session},
+    json::OwnedJson,
+    model::Skill,
+    options::OAuthClient,
+    validation::{self, Inputs, Source},
 };
-pub use envelope::Status;
 use execution::Execution;
-pub use inputs::Inputs;
-pub use progress::Delivery;
+pub use response::InvocationResponse;
 
 pub async fn invoke(
     session: &Session<'_, impl Host>,
-    skill: Named<'_>,
+    skill: SkillRef<'_>,
     inputs: Inputs<'_>,
-) -> Result<Delivery, SkillError> {
+) -> Result<InvocationResponse, SkillError> {
     let execution = start(session, skill, inputs).await?;
     polling::wait(session, execution).await
 }
 
+/// Returns the execution in its stored form.
 pub async fn submit(
     session: &Session<'_, impl Host>,
-    skill: Named<'_>,
+    skill: SkillRef<'_>,
     inputs: Inputs<'_>,
 ) -> Result<OwnedJson, SkillError> {
-    Ok(storage::write(&start(session, skill, inputs).await?, &session.sure_secrets))
+    Ok(storage::write(&start(session, skill, inputs).await?, &session.certain_secrets))
 }
 
-pub async fn get_status(session: &Session<'_, impl Host>, stored: Source<'_>) -> Result<Delivery, SkillError> {
-    polling::look(session, resume(session, stored)?).await
+pub async fn get_status(
+    session: &Session<'_, impl Host>,
+    stored: Source<'_>,
+) -> Result<InvocationResponse, SkillError> {
+    polling::poll_once(session, resume(session, stored)?).await
 }
 
-pub async fn wait_for(session: &Session<'_, impl Host>, stored: Source<'_>) -> Result<Delivery, SkillError> {
+pub async fn wait_for(session: &Session<'_, impl Host>, stored: Source<'_>) -> Result<InvocationResponse, SkillError> {
     polling::wait(session, resume(session, stored)?).await
 }
 
-/// The checks that a call makes of its inputs, with nothing sent.
+/// Checks everything that can be checked, sends the call, and reads the first reply.
+async fn start(
+    session: &Session<'_, impl Host>,
+    skill: SkillRef<'_>,
+    inputs: Inputs<'_>,
+) -> Result<Execution, SkillError> {
+    let descriptor = descriptor::resolve(session, skill).await?;
+    // The skill's timeout already applies while the gate fetches keys. The gate may then replace the descriptor.
+    session.set_default_timeout(descriptor.skill.endpoint.timeout_ms);
+    let descriptor = descriptor::admit(session, descriptor).await?;
+    let skill = &descriptor.skill;
+    session.set_default_timeout(skill.endpoint.timeout_ms);
+
+    let endpoint = request::endpoint_url(skill)?;
+    let checked = inputs.check(&skill.parameters, session.options.argument_bytes(), session.schema_checker());
+    let checked = session.until_deadline(checked).await.ok_or_else(|| {
+        let advice = "Nothing was sent. Raise timeoutMs, or import \"skill-sharing/engine\" up front.";
+        session.deadline_error("the JSON Schema engine", advice)
+    })?;
+    checked.require_valid(&skill.id)?;
+
+    let mut execution = Execution::new(session, &descriptor, &endpoint);
+    let dropped = caller::dropped_member_warnings(session.options, skill);
+    for warning in descriptor.warnings.iter().chain(&dropped).chain(&checked.findings.warnings) {
+        execution.warn(warning, &session.secrets);
+    }
+
+    let plan = request::plan(session, skill, endpoint, &checked.values, &execution)?;
+    let reply = auth::fetch(session, &plan, execution.retry).await?;
+    replies::apply_first(session, &mut execution, skill, &reply)?;
+    Ok(execution)
+}
+
+fn resume(session: &Session<impl Host>, stored: Source) -> Result<Execution, SkillError> {
+    let execution = storage::read(stored, session.options.total_bytes())?;
+    session.set_default_timeout(execution.timeout_ms);
+    Ok(execution)
+}
+
+/// Makes the checks that a call makes of its inputs, and sends nothing.
 pub async fn validate_inputs(
     session: &Session<'_, impl Host>,
     descriptor: Source<'_>,
     inputs: Inputs<'_>,
 ) -> Validation {
-    let skill = match document::usable_descriptor(descriptor) {
-        Ok(descriptor) => Skill::of(descriptor),
+    let skill = match validation::usable_descriptor(descriptor) {
+        Ok(descriptor) => Skill::read(descriptor),
         Err(verdict) => return verdict,
     };
     let checked = inputs.check(&skill.parameters, session.options.argument_bytes(), session.schema_checker()).await;
     checked.findings.into_validation(Some(skill.edition.name()))
 }
 
-/// Checks everything that can be checked, sends the call, and reads the first reply.
-async fn start(
+/// Starts OAuth's code flow. The descriptor says where the user is sent, so it must pass the gate, as for a call.
+pub async fn begin_authorization(
     session: &Session<'_, impl Host>,
-    skill: Named<'_>,
-    inputs: Inputs<'_>,
-) -> Result<Execution, SkillError> {
-    let descriptor = descriptor::resolve(session, skill).await?;
-    // This bounds the gate's fetch of keys. It is set again below, as the gate may renew the descriptor.
-    if let Some(timeout_ms) = Json::of(&descriptor.json).at("/endpoint/timeout_ms").and_then(Json::as_number) {
-        session.use_skill_timeout(timeout_ms);
-    }
-    let descriptor = gate::admit(session, descriptor).await?;
-    let skill = Skill::of(Json::of(&descriptor.json));
-    let mut execution = Execution::planned(session, &skill, &descriptor)?;
-    session.use_skill_timeout(execution.timeout_ms);
-
-    let checked = inputs.check(&skill.parameters, session.options.argument_bytes(), session.schema_checker());
-    let advice = "Nothing was sent. Raise timeoutMs, or import \"skill-sharing/engine\" up front.";
-    let checked = session.within_or_at_once(checked).await;
-    let checked = checked.ok_or_else(|| session.deadline_passed("the JSON Schema engine", advice))?;
-    checked.refusal(&skill.id)?;
-    checked.findings.warnings.iter().for_each(|warning| execution.warn(warning, &session.secrets));
-
-    let plan = request::plan(session, &skill, &checked.values, &execution)?;
-    let reply = transport::fetch(session, &plan, execution.retries).await?;
-    execution.begin(session, &skill, &reply)?;
-    Ok(execution)
-}
-
-fn resume(session: &Session<impl Host>, stored: Source) -> Result<Execution, SkillError> {
-    let execution = storage::read(stored, session.options.total_bytes())?;
-    session.use_skill_timeout(execution.timeout_ms);
-    Ok(execution)
+    skill: SkillRef<'_>,
+    client: &OAuthClient,
+    redirect_uri: &str,
+) -> Result<BegunAuthorization, SkillError> {
+    let descriptor = descriptor::admit(session, descriptor::resolve(session, skill).await?).await?;
+    code_flow::begin(session, &descriptor.skill, client, redirect_uri).await
 }

@@ -1,11 +1,10 @@
-//! A reply that is a skill's output itself.
+//! A skill's output, and how to read one from a reply that has no envelope.
 
 use crate::{
-    credentials::Secrets,
-    diagnostics::Diagnostic,
+    diagnostics::{Diagnostic, Redactor},
     error::SkillError,
-    json::{self, Json, OwnedJson},
-    transport::{Reply, headers},
+    http::{Reply, headers},
+    json::{self, OwnedJson},
 };
 
 pub enum Output {
@@ -16,44 +15,42 @@ pub enum Output {
 impl Output {
     pub fn as_bytes(&self) -> &[u8] {
         match self {
-            Self::Json(json) => json.get().as_bytes(),
+            Self::Json(json) => json.text().as_bytes(),
             Self::Bytes(bytes) => bytes,
         }
     }
 
-    pub fn redacted(&self, secrets: &Secrets) -> Self {
+    pub fn redacted(&self, secrets: &Redactor) -> Self {
         match self {
-            Self::Json(json) => Self::Json(secrets.redact_json(Json::of(json))),
+            Self::Json(json) => Self::Json(secrets.redact_json(json.as_json())),
             Self::Bytes(bytes) => Self::Bytes(secrets.redact_bytes(bytes)),
         }
     }
 }
 
-pub fn read(reply: &Reply, declared: &str, warn: &mut dyn FnMut(Diagnostic)) -> Result<Option<Output>, SkillError> {
-    let media_type = if reply.media_type.is_empty() { declared } else { &reply.media_type };
+/// Text becomes a JSON string, and anything else that is not JSON stays as bytes. `declared_type` is the descriptor's.
+pub fn read(
+    reply: &Reply,
+    declared_type: &str,
+    warn: &mut dyn FnMut(Diagnostic),
+) -> Result<Option<Output>, SkillError> {
+    let media_type = if reply.media_type.is_empty() { declared_type } else { &reply.media_type };
     let is_json = headers::is_json(media_type);
     if reply.status == 204 || (is_json && reply.body.is_empty()) {
         return Ok(None);
     }
-    if is_json != headers::is_json(declared) {
-        warn(reply.unexpected_content_type(declared));
+    if is_json != headers::is_json(declared_type) {
+        warn(reply.unexpected_content_type(declared_type));
     }
     if is_json {
         return Ok(Some(Output::Json(reply.json()?.to_owned_json())));
     }
     if media_type.starts_with("text/") {
-        match json::decode(&reply.body) {
-            Ok(text) => {
-                return Ok(Some(Output::Json(json::write(text.strip_prefix('\u{feff}').unwrap_or(text)))));
-            }
-            Err(_) => warn(
-                Diagnostic::new(
-                    "not-utf8",
-                    format!("{} is text, but not UTF-8, so it is given as bytes.", reply.subject()),
-                )
-                .hint("Decode it with a TextDecoder for the provider's encoding."),
-            ),
+        if let Ok(text) = json::decode(&reply.body) {
+            return Ok(Some(Output::Json(json::write(text.strip_prefix('\u{feff}').unwrap_or(text)))));
         }
+        let message = format!("{} is text, but not UTF-8, so it is given as bytes.", reply.subject());
+        warn(Diagnostic::new("not-utf8", message).hint("Decode it with a TextDecoder for the provider's encoding."));
     }
     Ok(Some(Output::Bytes(reply.body.clone())))
 }

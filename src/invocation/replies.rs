@@ -1,150 +1,182 @@
-//! How each reply moves an execution on.
+//! Updates an execution from each reply of the provider.
 
 use super::{
-    envelope::{Envelope, Status},
     execution::Execution,
     output::{self, Output},
+    storage,
 };
 use crate::{
     address::template,
     diagnostics::wording::quote,
-    document::skill::Skill,
     error::{Code, Reason, SkillError},
-    host::Host,
-    json::{self, Json},
-    transport::{MAY_HAVE_RUN, Reply, Session, refusal},
+    http::{Event, Host, MAY_HAVE_RUN, Reply, Session, error_reply},
+    json::Json,
+    model::{ExecutionStatus, ResponseEnvelope, Skill},
 };
 
-impl Execution {
-    /// Takes in the reply to the call itself.
-    pub fn begin(&mut self, session: &Session<impl Host>, skill: &Skill, reply: &Reply) -> Result<(), SkillError> {
-        self.first_wait_ms = reply.retry_after_ms;
-        let has_urls = skill.status_url.is_some() || skill.result_url.is_some();
-        let Some((id, envelope)) =
-            Envelope::in_reply(reply).and_then(|found| Some((found.execution_id.clone()?, found)))
-        else {
-            if has_urls || reply.status == 202 {
-                return Err(after_the_call(reply, not_an_envelope(reply, "a \"status\" and an \"execution_id\"")));
-            }
-            self.take_output(session, reply).map_err(|error| after_the_call(reply, error))?;
-            self.announce(session);
-            return Ok(());
+/// Applies the reply to the call itself.
+pub fn apply_first(
+    session: &Session<impl Host>,
+    execution: &mut Execution,
+    skill: &Skill,
+    reply: &Reply,
+) -> Result<(), SkillError> {
+    execution.first_wait_ms = reply.retry_after_ms;
+    let endpoint = &skill.endpoint;
+    let is_polled = endpoint.status_url.is_some() || endpoint.result_url.is_some();
+    let envelope = reply.envelope();
+    let Some(envelope @ ResponseEnvelope { execution_id: Some(id), .. }) = &envelope else {
+        // Only a skill that has nothing to poll may answer with its bare output.
+        if is_polled || reply.status == 202 {
+            return Err(without_execution(reply, not_an_envelope(reply, "a \"status\" and an \"execution_id\"")));
+        }
+        apply_bare_output(session, execution, reply).map_err(|error| without_execution(reply, error))?;
+        emit_status(session, execution);
+        return Ok(());
+    };
+
+    execution.id = id.to_string();
+    execution.status_url = endpoint.status_url.as_deref().and_then(|url| template::fill(url, id));
+    execution.result_url = endpoint.result_url.as_deref().and_then(|url| template::fill(url, id));
+    apply_envelope(session, execution, reply, envelope)?;
+    execution.awaits_output = completed_without_output(execution) && endpoint.result_url.is_some();
+    if !execution.has_ended() && execution.next_url().is_none() {
+        let problem = if is_polled {
+            format!("has the execution id {}, which cannot be part of a URL", quote(id))
+        } else {
+            "says that the work goes on, but the descriptor has no status_url or result_url to follow it at".into()
         };
-
-        self.id = id.into_owned();
-        let fill = |template: &str| template::fill(template, &self.id);
-        self.status_url = skill.status_url.as_deref().and_then(fill);
-        self.result_url = skill.result_url.as_deref().and_then(fill);
-        self.take_envelope(session, reply, &envelope)?;
-        self.awaits_output = self.lacks_output() && skill.result_url.is_some();
-        if !self.has_ended() && self.next_url().is_none() {
-            let problem = if has_urls {
-                format!("has the execution id {}, which cannot be part of a URL", quote(&self.id))
-            } else {
-                "says that the work goes on, but the descriptor has no status_url or result_url to follow it at".into()
-            };
-            return Err(self.attach_to(invalid_response(reply, &problem), &session.secrets));
-        }
-        self.announce(session);
-        Ok(())
+        return Err(storage::attach(invalid_response(reply, &problem), execution, &session.secrets));
     }
+    emit_status(session, execution);
+    Ok(())
+}
 
-    /// Takes in a reply from `next_url`.
-    pub fn advance(&mut self, session: &Session<impl Host>, reply: &Reply) -> Result<(), SkillError> {
-        self.is_stale = false;
-        let envelope = Envelope::in_reply(reply);
-        if self.status_url.is_some() && !self.awaits_output {
-            match envelope {
-                Some(envelope) => self.take_envelope(session, reply, &envelope)?,
-                None if reply.status == 202 => {}
-                None => return Err(not_an_envelope(reply, "a \"status\"")),
-            }
-            self.awaits_output = self.lacks_output() && self.result_url.is_some();
-            return Ok(());
-        }
-        match envelope.filter(|envelope| !self.is_output(reply, envelope)) {
-            Some(envelope) if self.awaits_output && !envelope.status.is_final() => {}
-            Some(envelope) => self.take_envelope(session, reply, &envelope)?,
-            None if reply.status == 202 => {}
-            None => {
-                self.take_output(session, reply)?;
-                self.unwrap_output();
-            }
-        }
-        Ok(())
+/// Applies a reply from the execution's `next_url`.
+pub fn apply_poll(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) -> Result<(), SkillError> {
+    let earlier_status = execution.state.status;
+    let was_stale = std::mem::take(&mut execution.is_stale);
+    if execution.status_url.is_some() && !execution.awaits_output {
+        apply_status_reply(session, execution, reply)?;
+    } else {
+        apply_result_reply(session, execution, reply)?;
     }
-
-    /// Tells an output that has a `status` of its own from an envelope, at the result URL.
-    fn is_output(&self, reply: &Reply, envelope: &Envelope) -> bool {
-        let has_completed = self.awaits_output || envelope.status == Status::Completed;
-        reply.is_success() && reply.status != 202 && has_completed && envelope.may_be_other_json()
+    if execution.state.status != earlier_status || was_stale {
+        emit_status(session, execution);
     }
+    Ok(())
+}
 
-    fn take_envelope(
-        &mut self,
-        session: &Session<impl Host>,
-        reply: &Reply,
-        envelope: &Envelope,
-    ) -> Result<(), SkillError> {
-        for (what, named, ours) in
-            [("execution", &envelope.execution_id, &self.id), ("skill", &envelope.skill_id, &self.skill_id)]
-        {
-            if let Some(named) = named.as_ref().filter(|named| *named != ours) {
-                return Err(invalid_response(
-                    reply,
-                    &format!("is about the {what} {}, not {}", quote(named), quote(ours)),
-                ));
+fn apply_status_reply(
+    session: &Session<impl Host>,
+    execution: &mut Execution,
+    reply: &Reply,
+) -> Result<(), SkillError> {
+    match reply.envelope() {
+        Some(envelope) => apply_envelope(session, execution, reply, &envelope)?,
+        None if reply.status == 202 => {}
+        None => return Err(not_an_envelope(reply, "a \"status\"")),
+    }
+    execution.awaits_output = completed_without_output(execution) && execution.result_url.is_some();
+    Ok(())
+}
+
+/// A result URL may answer with an envelope, with `{ "output": … }`, or with the bare output.
+fn apply_result_reply(
+    session: &Session<impl Host>,
+    execution: &mut Execution,
+    reply: &Reply,
+) -> Result<(), SkillError> {
+    match reply.envelope().filter(|envelope| !is_output_with_a_status(execution, reply, envelope)) {
+        // The result URL is behind the status URL, which has already said that the work is done.
+        Some(envelope) if execution.awaits_output && !envelope.status.is_final() => {}
+        Some(envelope) => apply_envelope(session, execution, reply, &envelope)?,
+        None if reply.status == 202 => {}
+        None => {
+            apply_bare_output(session, execution, reply)?;
+            if let Some(Output::Json(json)) = &mut execution.state.output
+                && let Some(inner) = wrapped_output(json.as_json())
+            {
+                *json = inner.to_owned_json();
             }
         }
-        self.progress.update(envelope, &session.timestamp(), &session.secrets);
-        self.awaits_output = false;
-        Ok(())
     }
+    Ok(())
+}
 
-    fn take_output(&mut self, session: &Session<impl Host>, reply: &Reply) -> Result<(), SkillError> {
-        let declared = self.output_type.clone();
-        self.progress.output = output::read(reply, &declared, &mut |warning| self.warn(&warning, &session.secrets))?;
-        self.progress.status = Status::Completed;
-        self.awaits_output = false;
-        Ok(())
-    }
+/// Whether what looks like an envelope is really an output that has a `status` member of its own.
+fn is_output_with_a_status(execution: &Execution, reply: &Reply, envelope: &ResponseEnvelope) -> bool {
+    let has_completed = execution.awaits_output || envelope.status == ExecutionStatus::Completed;
+    reply.is_success() && reply.status != 202 && has_completed && envelope.may_be_other_json()
+}
 
-    /// A result URL may answer with an object whose only member is `output`.
-    fn unwrap_output(&mut self) {
-        if let Some(Output::Json(json)) = &mut self.progress.output
-            && Json::of(json).members().all(|(key, _)| key.is_str("output"))
-            && let Some(inner) = Json::of(json).get("output")
-        {
-            *json = inner.to_owned_json();
+/// The value of `output`, if that is the object's only member.
+fn wrapped_output(json: Json<'_>) -> Option<Json<'_>> {
+    json.members().all(|(key, _)| key.is_str("output")).then(|| json.get("output"))?
+}
+
+fn apply_envelope(
+    session: &Session<impl Host>,
+    execution: &mut Execution,
+    reply: &Reply,
+    envelope: &ResponseEnvelope,
+) -> Result<(), SkillError> {
+    let ids =
+        [("execution", &envelope.execution_id, &execution.id), ("skill", &envelope.skill_id, &execution.skill_id)];
+    for (what, sent, expected) in ids {
+        if let Some(sent) = sent.as_ref().filter(|sent| *sent != expected) {
+            return Err(invalid_response(
+                reply,
+                &format!("is about the {what} {}, not {}", quote(sent), quote(expected)),
+            ));
         }
     }
+    execution.state.update(envelope, &session.timestamp(), &session.secrets);
+    execution.awaits_output = false;
+    Ok(())
+}
 
-    fn lacks_output(&self) -> bool {
-        self.progress.status == Status::Completed && self.progress.output.is_none()
+fn apply_bare_output(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) -> Result<(), SkillError> {
+    let declared_type = execution.output_type.clone();
+    execution.state.output =
+        output::read(reply, &declared_type, &mut |warning| execution.warn(&warning, &session.secrets))?;
+    execution.state.status = ExecutionStatus::Completed;
+    execution.awaits_output = false;
+    Ok(())
+}
+
+fn completed_without_output(execution: &Execution) -> bool {
+    execution.state.status == ExecutionStatus::Completed && execution.state.output.is_none()
+}
+
+fn emit_status(session: &Session<impl Host>, execution: &Execution) {
+    // Writing the execution copies its output, so that is done only if someone listens.
+    if session.options.has_listener {
+        let stored = storage::write(execution, &session.secrets);
+        session.emit(&Event::Status { status: execution.state.status, execution: stored.text() });
     }
 }
 
 fn invalid_response(reply: &Reply, problem: &str) -> SkillError {
     let message = format!("{} {problem}. The provider must correct this.", reply.subject());
-    let mut error = reply.blame(SkillError::new(Code::Validation, Reason::InvalidResponse, message));
-    // Whatever result it holds is not lost.
+    let mut error = reply.annotate(SkillError::new(Code::Validation, Reason::InvalidResponse, message));
+    // The reply goes into the details, so that any result in it is not lost.
     error.details = reply.json().ok().map(Json::to_owned_json);
     error
 }
 
-/// With no execution to resume, an unreadable body is all that the caller will get of the result.
-fn after_the_call(reply: &Reply, mut error: SkillError) -> SkillError {
+/// For a first reply that gave us no execution to resume. Its body is then all that the caller will get of the result.
+fn without_execution(reply: &Reply, mut error: SkillError) -> SkillError {
     error.message.extend([" ", MAY_HAVE_RUN]);
-    if matches!(error.reason, Reason::NotJson | Reason::TooDeep) {
-        error.details = Some(json::write(&*String::from_utf8_lossy(&reply.body)));
+    match error.reason {
+        Reason::NotJson | Reason::TooDeep => error.with_details(&*String::from_utf8_lossy(&reply.body)),
+        _ => error,
     }
-    error
 }
 
 fn not_an_envelope(reply: &Reply, members: &str) -> SkillError {
-    let readable =
-        if reply.body.is_empty() { Ok(()) } else { reply.json().and_then(|body| refusal::in_body(reply, body)) };
-    readable
-        .err()
-        .unwrap_or_else(|| invalid_response(reply, &format!("is not the protocol's response, which has {members}")))
+    match error_reply::json_unless_error(reply) {
+        Err(error) if !reply.body.is_empty() => error,
+        _ => invalid_response(reply, &format!("is not the protocol's response, which has {members}")),
+    }
 }

@@ -1,79 +1,89 @@
-//! The request that starts a call.
+//! Builds the request that starts a call.
 
 use serde::Serialize;
 
-use super::{attribution, envelope::Envelope, execution::Execution, inputs::Values};
+use super::{caller, execution::Execution};
 use crate::{
     address::{NamedBy, Url, encode_component, template},
+    auth::{self, RequestPlan},
     diagnostics::wording::quote,
-    document::{self, Edition, Source, skill::Skill},
     error::{Code, Reason, SkillError},
-    host::{Host, Method, Request},
+    http::{Host, Request, Session, headers},
     json::{self, Json, OwnedJson},
     limits,
+    model::{Access, Caller, Edition, InvocationContext, Method, Skill},
     options::Options,
-    transport::{Plan, Session, headers},
+    validation::{self, InputValues, Source},
 };
 
 #[derive(Serialize)]
-struct Body<'a> {
-    caller: OwnedJson,
+struct RequestBody<'a> {
+    caller: Caller,
     skill_id: &'a str,
     inputs: OwnedJson,
     #[serde(skip_serializing_if = "Option::is_none")]
-    context: Option<Json<'a>>,
+    context: Option<&'a InvocationContext>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mandate_ref: Option<&'a str>,
+}
+
+pub fn endpoint_url(skill: &Skill) -> Result<Url, SkillError> {
+    Url::parse(&skill.endpoint.url).ok_or_else(|| {
+        let message = format!("The endpoint {} is not a URL.", quote(&skill.endpoint.url));
+        SkillError::new(Code::Validation, Reason::InvalidDocument, message)
+    })
 }
 
 pub fn plan<'a>(
     session: &Session<'a, impl Host>,
     skill: &Skill,
-    inputs: &Values,
+    endpoint: Url,
+    inputs: &InputValues,
     execution: &'a Execution,
-) -> Result<Plan<'a>, SkillError> {
+) -> Result<RequestPlan<'a>, SkillError> {
     let options = session.options;
-    let endpoint = endpoint(skill)?;
+    session.check_policy(&endpoint, NamedBy::Caller)?;
     // A call that we could start but never follow must not start.
-    let templates = [&skill.status_url, &skill.result_url].into_iter().flatten();
-    for url in [endpoint.clone()].into_iter().chain(templates.filter_map(|text| template::sample(text))) {
-        options.policy().check(&url, NamedBy::Caller).map_err(|why| SkillError::blocked(&url, why))?;
+    let templates = [&skill.endpoint.status_url, &skill.endpoint.result_url].into_iter().flatten();
+    for url in templates.filter_map(|text| template::sample(text)) {
+        session.check_policy(&url, NamedBy::Caller)?;
     }
-    let access = execution.access(options, &endpoint);
-    if let (Err(withheld), false) = (access, skill.is_public) {
-        return Err(withheld.refusal(&format!("The skill {}", quote(&skill.id)), &endpoint, execution.demand()));
+    let credential = execution.credential_for(options, &endpoint);
+    if skill.access != Access::Public
+        && let (Err(why), Some(requirement)) = (credential, &execution.auth)
+    {
+        return Err(auth::missing_credentials(why, &format!("The skill {}", quote(&skill.id)), &endpoint, requirement));
     }
 
     let mut request = execution.request_to(endpoint);
-    request.method = Method::named(&skill.method).unwrap_or(Method::Post);
+    request.method = skill.endpoint.method;
     if request.method == Method::Get {
         request.url = request.url.with_parameters(&query(inputs));
     } else {
         request.starts_work = true;
         request.set_header("content-type", content_type(skill)?);
-        request.body = Some(body(options, skill, inputs)?.get().as_bytes().into());
+        request.body = Some(body(options, skill, inputs)?.text().as_bytes().into());
     }
     if let Some(key) = &options.idempotency_key {
         request.set_header("idempotency-key", key);
     }
     check_size(&request, options.document_bytes())?;
-    let speaks_for_itself =
-        |reply: &_| Envelope::in_reply(reply).is_some_and(|envelope| envelope.execution_id.is_some());
-    Ok(Plan { request, access, max_bytes: options.document_bytes(), speaks_for_itself })
+    Ok(RequestPlan {
+        request,
+        credential,
+        max_bytes: options.document_bytes(),
+        is_protocol_reply: |reply| reply.envelope().is_some_and(|envelope| envelope.execution_id.is_some()),
+    })
 }
 
-pub fn endpoint(skill: &Skill) -> Result<Url, SkillError> {
-    let message = || format!("The endpoint {} is not a URL.", quote(&skill.url));
-    Url::parse(&skill.url).ok_or_else(|| SkillError::new(Code::Validation, Reason::InvalidDocument, message()))
-}
-
-fn query(inputs: &Values) -> Vec<(String, String)> {
+/// A GET carries its inputs in the query: a string as itself, and any other value as JSON.
+fn query(inputs: &InputValues) -> Vec<(String, String)> {
     let encode = |value: Json| encode_component(&value.as_str().unwrap_or_else(|| json::compact(value).into()));
     inputs.iter().map(|(name, value)| (encode_component(name), encode(*value))).collect()
 }
 
-fn content_type<'a>(skill: &'a Skill) -> Result<&'a str, SkillError> {
-    match skill.content_type.as_deref().map(str::trim) {
+fn content_type(skill: &Skill) -> Result<&str, SkillError> {
+    match skill.endpoint.content_type.as_deref().map(str::trim) {
         None | Some("") => Ok("application/json"),
         Some(declared) if headers::is_value(declared) && headers::is_json(&headers::media_type(declared)) => {
             Ok(declared)
@@ -86,17 +96,17 @@ fn content_type<'a>(skill: &'a Skill) -> Result<&'a str, SkillError> {
     }
 }
 
-fn body(options: &Options, skill: &Skill, inputs: &Values) -> Result<OwnedJson, SkillError> {
-    let body = json::write(&Body {
-        caller: attribution::caller(options, skill.edition),
+fn body(options: &Options, skill: &Skill, inputs: &InputValues) -> Result<OwnedJson, SkillError> {
+    let body = json::write(&RequestBody {
+        caller: caller::caller(options, skill.edition),
         skill_id: &skill.id,
         inputs: json::write_object(inputs),
-        context: options.context.as_deref().and_then(|context| json::parse(context).ok()),
-        mandate_ref: attribution::mandate_ref(options, skill.edition),
+        context: options.context.as_ref(),
+        mandate_ref: caller::mandate_ref(options, skill.edition),
     });
-    // Only the signed edition has rules that the options' own checks do not cover.
+    // Only the signed edition has rules that the checks of the options do not cover.
     if skill.edition == Edition::Signed {
-        let errors = document::request_errors(Source::Value(body.get()), Json::of(&body), skill.edition);
+        let errors = validation::request_errors(Source::Value(body.text()), body.as_json(), skill.edition);
         if !errors.is_empty() {
             return Err(SkillError::invalid(Reason::InvalidInputs, "The call is not valid in edition 1.0", &errors));
         }

@@ -4,34 +4,29 @@
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::Serialize;
 
-use super::{
-    envelope::{Envelope, Status},
-    execution::Execution,
-    output::Output,
-    progress::{Progress, Timestamps},
-};
+use super::{execution::Execution, output::Output, state::ExecutionState};
 use crate::{
     address::Url,
-    credentials::Secrets,
-    diagnostics::Diagnostic,
-    document::Source,
+    auth::AuthRequirement,
+    diagnostics::{Diagnostic, Redactor},
     error::{Reason, SkillError},
     json::{self, Fields, Json, OwnedJson},
     limits,
-    transport::Retries,
+    model::{AuthType, ExecutionStatus, ResponseEnvelope, RetryPolicy, Timestamps},
+    validation::Source,
 };
 
 const FORMAT: u8 = 1;
 
-/// The levels that the format, and `{ "output": … }` before it, may add around a reply.
-const WRAPPING: usize = 2;
+/// A stored execution may be nested this many levels deeper than the reply that its output came in.
+const EXTRA_NESTING: usize = 2;
 
 #[derive(Serialize)]
-struct Stored<'a> {
+struct ExecutionFormat1<'a> {
     format: u8,
     execution_id: &'a str,
     skill_id: &'a str,
-    status: &'a str,
+    status: ExecutionStatus,
     timestamps: &'a Timestamps,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'a OwnedJson>,
@@ -47,7 +42,7 @@ struct Stored<'a> {
     result_url: Option<&'a str>,
     origins: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    auth_type: Option<&'a str>,
+    auth_type: Option<AuthType>,
     #[serde(skip_serializing_if = "Option::is_none")]
     key_header: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,19 +50,19 @@ struct Stored<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     scopes: Option<&'a str>,
     output_type: &'a str,
-    /// As text, since some stores refuse member names such as `$ref`.
+    /// It is stored as text, because some databases refuse member names such as `$ref`.
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<&'a str>,
     timeout_ms: f64,
-    retry: Retries,
+    retry: RetryPolicy,
     warnings: &'a [OwnedJson],
 }
 
-/// An execution gets stored and logged, so a secret that its output echoes is hidden, with a warning.
-pub fn write(execution: &Execution, secrets: &Secrets) -> OwnedJson {
-    let output = execution.progress.output.as_ref().map(|output| output.redacted(secrets));
+/// An execution gets stored and logged. So if its output echoes a secret, that is hidden, and a warning says so.
+pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
+    let output = execution.state.output.as_ref().map(|output| output.redacted(secrets));
     let mut warnings = execution.warnings.clone();
-    if output.as_ref().map(Output::as_bytes) != execution.progress.output.as_ref().map(Output::as_bytes) {
+    if output.as_ref().map(Output::as_bytes) != execution.state.output.as_ref().map(Output::as_bytes) {
         let message = "The output repeated one of your credentials, which the stored execution shows as [redacted].";
         let hint = "Take the result from invoke to have it unchanged.";
         warnings.push(json::write(&Diagnostic::new("output-redacted", message).at("/output").hint(hint)));
@@ -77,76 +72,88 @@ pub fn write(execution: &Execution, secrets: &Secrets) -> OwnedJson {
         Some(Output::Bytes(bytes)) => (None, Some(STANDARD.encode(bytes))),
         None => (None, None),
     };
-    json::write(&Stored {
+    let auth = execution.auth.as_ref().unwrap_or(AuthRequirement::UNKNOWN);
+    json::write(&ExecutionFormat1 {
         format: FORMAT,
         execution_id: &execution.id,
         skill_id: &execution.skill_id,
-        status: execution.progress.status.name(),
-        timestamps: &execution.progress.timestamps,
+        status: execution.state.status,
+        timestamps: &execution.state.timestamps,
         output,
         output_base64,
-        error: execution.progress.error.as_ref(),
+        error: execution.state.error.as_ref(),
         awaits_output: execution.awaits_output,
         status_url: execution.status_url.as_ref().map(Url::as_str),
         result_url: execution.result_url.as_ref().map(Url::as_str),
-        origins: &execution.vouched,
-        auth_type: execution.auth_type.as_deref(),
-        key_header: execution.key_header.as_deref(),
-        token_url: execution.token_url.as_deref(),
-        scopes: execution.scopes.as_deref(),
+        origins: &execution.default_origins,
+        auth_type: auth.auth_type,
+        key_header: auth.key_header.as_deref(),
+        token_url: auth.token_url.as_deref(),
+        scopes: auth.scopes.as_deref(),
         output_type: &execution.output_type,
         output_schema: execution.output_schema.as_deref(),
         timeout_ms: execution.timeout_ms,
-        retry: execution.retries,
+        retry: execution.retry,
         warnings: &warnings,
     })
 }
 
+/// Puts the stored execution on an error, so that the caller can resume it.
+pub fn attach(mut error: SkillError, execution: &Execution, secrets: &Redactor) -> SkillError {
+    error.execution = Some(write(execution, secrets));
+    error
+}
+
 pub fn read(source: Source, max_bytes: usize) -> Result<Execution, SkillError> {
-    let stored = source.read_to_depth(max_bytes, limits::NESTING + WRAPPING);
+    let stored = source.read_to_depth(max_bytes, limits::NESTING + EXTRA_NESTING);
     let stored = stored.map_err(|unreadable| unreadable.into_error("The execution"))?;
     let refuse = |reason, message, hint| {
         let diagnostic = Diagnostic::new("invalid-execution", message).hint(hint);
         SkillError::invalid(reason, "The execution cannot be resumed", &[diagnostic])
     };
     let hint = "Pass what submit gave, or an error's or event's execution, whole and unchanged.";
-    match stored.get("format").and_then(Json::as_number) {
+    let fields = Fields::new(stored);
+    match fields.number("format") {
         Some(format) if format > f64::from(FORMAT) => {
             Err(refuse(Reason::Unsupported, "A later release wrote it.", "Upgrade skill-sharing in this program."))
         }
-        Some(format) if format == f64::from(FORMAT) => read_format_1(stored)
+        Some(format) if format == f64::from(FORMAT) => read_format_1(stored, &fields)
             .ok_or_else(|| refuse(Reason::InvalidDocument, "A part that is needed is missing or damaged.", hint)),
         _ => Err(refuse(Reason::InvalidDocument, "It has no \"format\", so it is not an execution.", hint)),
     }
 }
 
-fn read_format_1(stored: Json) -> Option<Execution> {
-    let fields = Fields::of(stored);
-    let (member, text) = (|name| fields.present(name), |name| fields.text(name));
-    let url = |name| member(name).map_or(Some(None), |_| Url::parse(&text(name)?).map(Some));
+fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
+    // A URL may be absent, but one that is there must be sound.
+    let optional_url = |name| fields.present(name).map_or(Some(None), |_| fields.parsed(name, Url::parse).map(Some));
 
-    let mut progress = Progress::accepted_at("");
-    progress.update(&Envelope::of(stored)?, "", &Secrets::default());
-    if member("output_base64").is_some() {
-        progress.output = Some(Output::Bytes(STANDARD.decode(text("output_base64")?).ok()?));
+    // The format has the members of the protocol's response object, among its own.
+    let mut state = ExecutionState::accepted_at("");
+    state.update(&ResponseEnvelope::read(stored)?, "", &Redactor::default());
+    if let Some(base64) = fields.present("output_base64") {
+        state.output = Some(Output::Bytes(STANDARD.decode(&*base64.as_str()?).ok()?));
     }
+    let origins = fields.present("origins")?.items().map(|origin| Some(origin.as_str()?.into_owned()));
     let execution = Execution {
-        id: text("execution_id")?,
-        skill_id: text("skill_id")?,
-        status_url: url("status_url")?,
-        result_url: url("result_url")?,
-        vouched: member("origins")?.items().map(|origin| Some(origin.as_str()?.into_owned())).collect::<Option<_>>()?,
-        auth_type: text("auth_type"),
-        key_header: text("key_header"),
-        token_url: text("token_url"),
-        scopes: text("scopes"),
-        output_type: text("output_type")?,
-        output_schema: text("output_schema"),
+        id: fields.text("execution_id")?,
+        skill_id: fields.text("skill_id")?,
+        status_url: optional_url("status_url")?,
+        result_url: optional_url("result_url")?,
+        default_origins: origins.collect::<Option<_>>()?,
+        auth: fields.text("auth_type").map(|auth_type| AuthRequirement {
+            // A type that we do not know gets no key and no token.
+            auth_type: Some(AuthType::parse(&auth_type).unwrap_or(AuthType::None)),
+            key_header: fields.text("key_header"),
+            token_url: fields.text("token_url"),
+            scopes: fields.text("scopes"),
+        }),
+        output_type: fields.text("output_type")?,
+        output_schema: fields.text("output_schema"),
         timeout_ms: fields.number("timeout_ms")?,
-        retries: Retries::asked_by(member("retry")),
+        retry: RetryPolicy::read(&fields.object("retry")),
         warnings: fields.get("warnings").items().map(Json::to_owned_json).collect(),
-        awaits_output: progress.status == Status::Completed && fields.flag("awaits_output"),
-        progress,
+        awaits_output: state.status == ExecutionStatus::Completed && fields.flag("awaits_output"),
+        state,
         is_stale: true,
         first_wait_ms: None,
     };

@@ -1,15 +1,16 @@
-// Puts documents and inputs into the form that `src/wasm/client/passed.rs` reads. Nothing here throws.
+// Puts documents and inputs into the form that `src/wasm/client/argument.rs` reads. Nothing here throws.
 import { culpritOf, isOutOfStack, isUrl, stringify, stringifyDocument, tagOf } from "./values.js";
-import { Form } from "./wasm/core.js";
+import { ArgumentKind, type UnwritableInput } from "./wasm/core.js";
 
 const encoder = new TextEncoder();
 
-export class Passed {
-  /** For inputs: those left out of `data`, as the JSON of `[name, what it holds][]`. */
-  unwritable = "[]";
+/** The core reads this through its getters, so that it can check the size before it copies the data. */
+export class JsArgument {
+  /** The inputs that were left out of `data` because JSON cannot hold them. */
+  unwritable: UnwritableInput[] = [];
 
   constructor(
-    readonly form: Form,
+    readonly kind: ArgumentKind,
     readonly data: string | Uint8Array,
   ) {}
 
@@ -23,46 +24,50 @@ export class Passed {
   }
 }
 
-/** JSON text, UTF-8 bytes or a parsed value. */
-export function passDocument(document: unknown): Passed {
-  if (typeof document === "string") return new Passed(Form.Text, document);
+/** Takes JSON text, UTF-8 bytes or a parsed value. */
+export function documentArgument(document: unknown): JsArgument {
+  if (typeof document === "string") return new JsArgument(ArgumentKind.Text, document);
   return attempt(() => {
     if (ArrayBuffer.isView(document)) {
-      return new Passed(Form.Bytes, new Uint8Array(document.buffer, document.byteOffset, document.byteLength));
+      const bytes = new Uint8Array(document.buffer, document.byteOffset, document.byteLength);
+      return new JsArgument(ArgumentKind.Bytes, bytes);
     }
-    if (tagOf(document).endsWith("ArrayBuffer")) return new Passed(Form.Bytes, new Uint8Array(document as ArrayBuffer));
-    return new Passed(Form.Value, stringifyDocument(document));
+    if (tagOf(document).endsWith("ArrayBuffer")) {
+      return new JsArgument(ArgumentKind.Bytes, new Uint8Array(document as ArrayBuffer));
+    }
+    return new JsArgument(ArgumentKind.Value, stringifyDocument(document));
   });
 }
 
-/** A descriptor, an entry, or as text a URL. */
-export function passSkill(skill: unknown): Passed {
-  return passDocument(isUrl(skill) ? String(skill) : (skill ?? null));
+/** Takes a descriptor, an index entry or a URL. */
+export function skillArgument(skill: unknown): JsArgument {
+  return documentArgument(isUrl(skill) ? String(skill) : (skill ?? null));
 }
 
 /** Each input is written by itself, so that an error can name the one at fault. */
-export function passInputs(inputs: unknown): Passed {
-  const unwritable: [string, string][] = [];
-  const passed = attempt(() => {
-    if (tagOf(inputs) !== "Object") return new Passed(Form.Value, stringify(inputs));
+export function inputsArgument(inputs: unknown): JsArgument {
+  const unwritable: UnwritableInput[] = [];
+  const argument = attempt(() => {
+    if (tagOf(inputs) !== "Object") return new JsArgument(ArgumentKind.Value, stringify(inputs));
     const members: string[] = [];
     for (const [name, value] of Object.entries(inputs as object)) {
       if (value === undefined) continue;
-      const member = attempt(() => new Passed(Form.Value, stringify(value)));
-      if (member.form === Form.TooDeep) return member;
-      if (member.form === Form.Value) members.push(`${JSON.stringify(name)}:${member.data}`);
-      else unwritable.push([name, String(member.data)]);
+      const member = attempt(() => new JsArgument(ArgumentKind.Value, stringify(value)));
+      if (member.kind === ArgumentKind.TooDeep) return member;
+      if (member.kind === ArgumentKind.Value) members.push(`${JSON.stringify(name)}:${member.data}`);
+      else unwritable.push({ name, culprit: String(member.data) });
     }
-    return new Passed(Form.Value, `{${members.join(",")}}`);
+    return new JsArgument(ArgumentKind.Value, `{${members.join(",")}}`);
   });
-  passed.unwritable = JSON.stringify(unwritable);
-  return passed;
+  argument.unwritable = unwritable;
+  return argument;
 }
 
-function attempt(pass: () => Passed): Passed {
+function attempt(convert: () => JsArgument): JsArgument {
   try {
-    return pass();
+    return convert();
   } catch (error) {
-    return isOutOfStack(error) ? new Passed(Form.TooDeep, "") : new Passed(Form.Unwritable, culpritOf(error));
+    if (isOutOfStack(error)) return new JsArgument(ArgumentKind.TooDeep, "");
+    return new JsArgument(ArgumentKind.Unwritable, culpritOf(error));
   }
 }

@@ -1,5 +1,5 @@
 // The checks for authors, which only the command line loads. They are in a module of their own, so that no app ships them.
-import { passDocument } from "./arguments.js";
+import { documentArgument } from "./arguments.js";
 import { drive } from "./drive.js";
 import { startInline } from "./start-inline.js";
 import type { CommonOptions, Diagnostic, Trust, Validation } from "./types.js";
@@ -9,7 +9,7 @@ import * as audit from "./wasm/audit.js";
 startInline(encoded, (module) => audit.initSync({ module }));
 
 export interface Review {
-  /** Null for what is not JSON. */
+  /** Null if the document is not JSON. */
   kind: "descriptor" | "index" | null;
   validation: Validation;
 }
@@ -17,7 +17,7 @@ export interface Review {
 export interface Audit {
   url: string;
   valid: boolean;
-  /** How many were read. */
+  /** How many descriptors were fetched. */
   descriptors: number;
   trust?: Trust;
   errors: (Diagnostic & { url: string })[];
@@ -25,11 +25,8 @@ export interface Audit {
   truncated?: true;
 }
 
-/** Nothing for what is no domain or http(s) URL. */
-export const originOf = (typed: string): string | undefined => audit.originOf(typed);
-
 export function review(document: Uint8Array): Promise<Review> {
-  return drive({}, (checked, hooks) => audit.review(passDocument(document), checked, hooks));
+  return drive({}, (checked, hooks) => audit.review(documentArgument(document), checked, hooks));
 }
 
 export async function download(url: string, options: CommonOptions): Promise<Uint8Array> {
@@ -37,7 +34,7 @@ export async function download(url: string, options: CommonOptions): Promise<Uin
 }
 
 /** `timeoutMs` is for each request. */
-export function auditProvider(domain: string, wantsCors: boolean, given: CommonOptions): Promise<Audit> {
+export function auditProvider(domain: string, requiresCors: boolean, given: CommonOptions): Promise<Audit> {
   const { timeoutMs = 10_000, ...options } = given;
-  return drive(options, (checked, hooks) => audit.auditProvider(domain, wantsCors, timeoutMs, checked, hooks));
+  return drive(options, (checked, hooks) => audit.auditProvider(domain, requiresCors, timeoutMs, checked, hooks));
 }

@@ -1,12 +1,13 @@
-// The text that calls share, on the shelves that `src/host.rs` names. The core decides what may go there.
+// The caches that a client's calls share. The core decides what may go into them.
 
+/** A cache holds up to this many characters. */
 const CAPACITY = 8_000_000;
-/** So that small entries are bounded in number too. */
+/** Each entry counts as this much more, so that the number of small entries is bounded too. */
 const ENTRY_OVERHEAD = 500;
 
 const sizeOf = (key: string, text: string) => key.length + text.length + ENTRY_OVERHEAD;
 
-/** Forgets what was used longest ago. A `Map` keeps its keys in the order that they were set. */
+/** A least-recently-used cache. It relies on a `Map` keeping its keys in the order that they were set. */
 export class Cache {
   #entries = new Map<string, string>();
   #size = 0;
@@ -38,9 +39,9 @@ export class Cache {
 export interface Caches {
   tokens: Cache;
   descriptors: Cache;
-  /** Goes before each descriptor's key. */
+  /** A prefix for each descriptor's key, which keeps apart what different `fetch` functions have read. */
   scope: string;
 }
 
-/** The member of a call's options through which a client lends its caches. */
+/** A client passes its caches to a call under this key of the options. */
 export const CACHES = Symbol("caches");

@@ -14,16 +14,17 @@ export interface ClientOptions extends Omit<DiscoverOptions & CallOptions, "cred
 
 export type Client = Readonly<typeof functions>;
 
-/** Gives the same functions with these defaults. They share OAuth tokens, and documents that anyone may read. */
+/** Returns the same functions with these defaults. They share OAuth tokens, and documents that anyone may read. */
 export function createClient(given?: ClientOptions): Client {
   const defaults = checkDefaults(given ?? {});
-  const [tokens, descriptors] = [new Cache(), new Cache()];
+  const tokens = new Cache();
+  const descriptors = new Cache();
   // A `fetch` may authenticate, so what one has read is never given to another.
   const scopes = new WeakMap<object, string>();
   let fetches = 0;
 
   function withDefaults<T extends object | undefined>(own: T): T {
-    // The function has the words for options that are no object.
+    // Options that are not an object are passed on, so that the function throws its usual error.
     if (tagOf(own ?? {}) !== "Object") return own;
     const present = Object.entries(own ?? {}).filter(([, value]) => (value ?? undefined) !== undefined);
     const options: Options = { ...defaults, ...Object.fromEntries(present) };
@@ -47,7 +48,7 @@ export function createClient(given?: ClientOptions): Client {
   };
 }
 
-/** Copies, so that a later change to the caller's objects cannot get past these checks. */
+/** Returns a copy, so that a later change to the caller's objects cannot get past these checks. */
 function checkDefaults(given: Options): Options {
   optionsRule(given, "options");
   if (given.idempotencyKey) {
@@ -60,13 +61,13 @@ function checkDefaults(given: Options): Options {
         'A client\'s credentials must have origins, such as ["https://api.example.com"], or any skill would get them.',
       );
     }
-    return { ...credential, origins: [...origins], ...(oauth2 && { oauth2: keepingItsTokens(oauth2) }) };
+    return { ...credential, origins: [...origins], ...(oauth2 && { oauth2: withLatestTokens(oauth2) }) };
   });
   return { ...given, credentials };
 }
 
-/** The cache may forget a rotated refresh token, and the one that the client began with is spent. */
-function keepingItsTokens(oauth2: OAuth2Credentials): OAuth2Credentials {
+/** Keeps a rotated refresh token outside the cache, because the cache may drop it, and the first one is spent. */
+function withLatestTokens(oauth2: OAuth2Credentials): OAuth2Credentials {
   const { onTokens } = oauth2;
   const kept = { ...oauth2 };
   if (!oauth2.tokens?.refreshToken) return kept;

@@ -1,7 +1,8 @@
-// Checks the `credentials` option, and puts it into the form that `src/credentials/mod.rs` reads.
-import { coreClient, oauth2Rule } from "./oauth.js";
+// Checks the `credentials` option, and puts it into the form that `src/options/credentials.rs` reads.
+import { coreOAuthClient, oauth2Rule } from "./oauth.js";
 import { type Rule, aFunction, aSecret, anObject, anObjectOf, matching, someOrigins } from "./rules.js";
 import type { CommonOptions } from "./types.js";
+import type { Credential } from "./wasm/core.js";
 
 const aHeaderName = matching("the name of an HTTP header", /^[!#$%&'*+.^`|~\w-]+$/);
 
@@ -28,21 +29,21 @@ export const credentialsRule: Rule = (value, name) => {
   else oneCredential(value, name);
 };
 
-/** Copies, so that a later change to the caller's objects cannot reach a call in flight. */
-export function listFunctions(options: CommonOptions) {
+/** Returns a copy, so that a later change to the caller's objects cannot reach a call in flight. */
+export function credentialFunctions(options: CommonOptions) {
   return [options.credentials ?? []]
     .flat()
     .map(({ token, sign, oauth2 }) => ({ token, sign, onTokens: oauth2?.onTokens }));
 }
 
-export function coreCredentials(options: CommonOptions): object[] {
+export function coreCredentials(options: CommonOptions): Credential[] {
   return [options.credentials ?? []].flat().map((credential) => {
     const { apiKey, apiKeyHeader, token, oauth2, sign, origins } = credential;
     return {
       apiKey: apiKey?.trim() || undefined,
       apiKeyHeader,
       hasToken: typeof token === "function" || Boolean(token?.trim()),
-      oauth2: oauth2 && coreClient(oauth2),
+      oauth2: oauth2 ? coreOAuthClient(oauth2) : undefined,
       headers: Object.entries(credential.headers ?? {}).map(([name, value]) => [name, value.trim()]),
       hasSign: Boolean(sign),
       // `{ apiKey: undefined }` is a variable that was never set, not a promise to authenticate.

@@ -1,11 +1,5 @@
 // Reads what each runtime's `fetch` rejects with.
-
-export interface Diagnosis {
-  detail: string;
-  /** True only when it is certain that no byte of the request left. Browsers and Workers never say. */
-  neverConnected: boolean;
-  mayBeCors: boolean;
-}
+import type { NetworkFailure } from "./wasm/core.js";
 
 interface PlatformError {
   message?: unknown;
@@ -16,33 +10,34 @@ interface PlatformError {
 }
 
 /** Node's and Bun's codes for a failure of DNS, of the connection or of the certificate. */
-const UNOPENED_CODES =
+const CONNECT_ERROR_CODES =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|ConnectionRefused|FailedToOpenSocket)$|CERT|^UNABLE_TO_VERIFY/;
 /** Deno has no codes. Its message quotes the URL, which holds no space and so cannot imitate this. */
-const UNOPENED_IN_DENO = ": client error (Connect)";
+const DENO_CONNECT_ERROR = ": client error (Connect)";
 
-export function diagnose(thrown: unknown): Diagnosis {
+export function diagnose(thrown: unknown): NetworkFailure {
   const error: PlatformError = Object(thrown);
   const cause: PlatformError = Object(error.cause);
-  const said = [cause.message, cause.code, error.message, thrown].find((text) => text && typeof text === "string");
+  const message = [cause.message, cause.code, error.message, thrown].find((text) => text && typeof text === "string");
   return {
     // Deno's URL would bring the query, and with it a call's inputs, into our message.
-    detail: String(said ?? "no reason given").replace(
+    detail: String(message ?? "no reason given").replace(
       /^error sending request (from \S+ )?for (url )?\S+( \(\S+\))?: /,
       "",
     ),
-    neverConnected: isUnopened(error) || isUnopened(cause),
+    // Browsers and Workers never say whether a connection was opened, so there this is always false.
+    neverConnected: isConnectError(error) || isConnectError(cause),
     // Only browsers, which alone enforce CORS, have this global.
     mayBeCors: "crossOriginIsolated" in globalThis,
   };
 }
 
-function isUnopened({ code, syscall, errors, message }: PlatformError): boolean {
-  if (Array.isArray(errors) && errors.length > 0) return errors.every((attempt) => isUnopened(Object(attempt)));
+function isConnectError({ code, syscall, errors, message }: PlatformError): boolean {
+  if (Array.isArray(errors) && errors.length > 0) return errors.every((attempt) => isConnectError(Object(attempt)));
   return (
     syscall === "connect" ||
     syscall === "getaddrinfo" ||
-    (typeof code === "string" && UNOPENED_CODES.test(code)) ||
-    (typeof message === "string" && message.includes(UNOPENED_IN_DENO))
+    (typeof code === "string" && CONNECT_ERROR_CODES.test(code)) ||
+    (typeof message === "string" && message.includes(DENO_CONNECT_ERROR))
   );
 }

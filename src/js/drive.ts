@@ -3,11 +3,11 @@ import { inCore } from "./error.js";
 import { type Hooks, createHooks } from "./hooks.js";
 import { type Options, coreOptions, optionsRule } from "./options.js";
 import type { Rule } from "./rules.js";
-import type { Call } from "./wasm/core.js";
+import type { Call, CallResult, Options as CoreOptions } from "./wasm/core.js";
 
 export async function drive<T>(
   given: Options | undefined,
-  start: (options: string, hooks: Hooks) => Call,
+  start: (options: CoreOptions, hooks: Hooks) => Call,
   rule: Rule = optionsRule,
 ): Promise<T> {
   const options = given ?? {};
@@ -29,12 +29,9 @@ export async function drive<T>(
     signal?.addEventListener("abort", onAbort);
     for (;;) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      const answer = inCore(() => call.poll());
-      // A result outranks an abort that came with it, but not a function of the caller's that threw.
-      if (answer && (!stopped || signal?.aborted)) {
-        const [json, bytes] = answer;
-        return bytes ? { ...JSON.parse(json), output: bytes } : JSON.parse(json);
-      }
+      const result = inCore(() => call.poll());
+      // A result that arrives together with an abort is kept. It is dropped if one of the caller's functions threw.
+      if (result && (!stopped || signal?.aborted)) return parseResult(result);
       await woken;
       if (stopped) throw stopped.reason;
     }
@@ -45,7 +42,11 @@ export async function drive<T>(
     try {
       call.free();
     } catch {
-      // A trap leaves the call borrowed, and is the error worth reporting.
+      // After a trap the call is still borrowed and cannot be freed. The trap is the error to report.
     }
   }
+}
+
+function parseResult<T>({ json, outputBytes }: CallResult): T {
+  return outputBytes ? { ...JSON.parse(json), output: outputBytes } : JSON.parse(json);
 }

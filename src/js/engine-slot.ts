@@ -1,11 +1,5 @@
 // Where the JSON Schema engine is found, once one of its loaders has run.
-
-/** `EngineRun` of `src/host.rs`. */
-export interface EngineRun {
-  answer: string | undefined;
-  instructions: number;
-  wasCutOff: boolean;
-}
+import type { EngineRun } from "./wasm/core.js";
 
 export type Engine = (schema: string, value: string | undefined, probes: boolean, instructions: number) => EngineRun;
 
@@ -20,9 +14,9 @@ export function install(loaded: Engine): void {
   engine = loaded;
 }
 
-export async function askEngine(...question: Parameters<Engine>): Promise<EngineRun> {
+export async function runEngine(...request: Parameters<Engine>): Promise<EngineRun> {
   // Each call makes its own import: on Workers, a shared promise dies with the request that made it.
   if (!engine) await importEngine?.();
   if (!engine) throw new Error("its loader was left out of the bundle");
-  return engine(...question);
+  return engine(...request);
 }

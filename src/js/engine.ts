@@ -1,4 +1,4 @@
-// Runs the JSON Schema engine on a meter. Whatever goes wrong in it costs one check.
+// Runs the JSON Schema engine with a limit on its instructions. If it fails, only the current check is lost.
 import { install } from "./engine-slot.js";
 import { __wbg_reset_state as replaceInstance, check, initSync } from "./wasm/engine.js";
 
@@ -7,7 +7,7 @@ const KEPT_MEMORY_BYTES = 16 * 1024 * 1024;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  /** Added by `build/meter`. */
+  /** Added by `build/bind/meter.rs`. */
   instructions: WebAssembly.Global<"i32">;
 }
 

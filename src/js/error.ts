@@ -1,5 +1,6 @@
 import type { ErrorEnvelope, RetryHint } from "./documents.js";
 import type { Execution } from "./types.js";
+import type { ThrownError } from "./wasm/core.js";
 
 /** The protocol's codes, and one of ours. */
 export type ErrorCode = ErrorEnvelope["error"]["code"] | "EXECUTION_FAILED";
@@ -58,11 +59,18 @@ export class SkillError extends Error {
   }
 }
 
-/** The core gives its errors as `[JSON text, cause]`. Anything else stays as it is. */
+/** Turns an error that the core has thrown into a `SkillError`. Anything else is returned as it is. */
 export function fromCore(thrown: unknown): unknown {
-  if (!Array.isArray(thrown)) return thrown;
-  const { code, message, ...facts } = JSON.parse(thrown[0]);
-  return Object.assign(new SkillError(code, message, { cause: thrown[1] }), facts);
+  const { skillError, cause }: Partial<ThrownError> = Object(thrown);
+  if (!skillError) return thrown;
+  const { code, message, details, retry, execution, ...plainMembers } = skillError;
+  return Object.assign(
+    new SkillError(code, message, { cause }),
+    plainMembers,
+    details && { details: JSON.parse(details) },
+    retry && { retry: JSON.parse(retry) },
+    execution && { execution: JSON.parse(execution) },
+  );
 }
 
 export function inCore<T>(run: () => T): T {

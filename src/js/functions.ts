@@ -1,11 +1,11 @@
 // The functions that the package exports, and that every client has.
 import type { InvocationResponse, Proof, SkillDescriptor } from "./documents.js";
-import { passDocument, passInputs, passSkill } from "./arguments.js";
+import { documentArgument, inputsArgument, skillArgument } from "./arguments.js";
 import { drive } from "./drive.js";
 import { inCore } from "./error.js";
 import { signingRules } from "./keys.js";
-import { coreClient } from "./oauth.js";
-import { PRIVATE_KEY, beginningRule, finishingRule, verifyingRule } from "./options.js";
+import { coreOAuthClient } from "./oauth.js";
+import { PRIVATE_KEY, beginOptionsRule, finishOptionsRule, verifyOptionsRule } from "./options.js";
 import { anObjectOf, oneOf } from "./rules.js";
 import type {
   AuthorizationOptions,
@@ -34,8 +34,9 @@ const validateOptionsRule = anObjectOf({ edition: oneOf(["1.0.0", "1.0"]) });
 
 function validate(document: unknown, isIndex: boolean, options: ValidateOptions | undefined): Validation {
   if (options) validateOptionsRule(options, "options");
-  const verdict = core.validate(passDocument(document), isIndex, options?.edition && options.edition === "1.0");
+  const verdict = core.validate(documentArgument(document), isIndex, options?.edition);
   if (typeof verdict === "string") return JSON.parse(verdict);
+  // For a document with no problems, the core says only whether it is of the signed edition.
   return { valid: true, edition: verdict ? "1.0" : "1.0.0", errors: [], warnings: [] };
 }
 
@@ -49,30 +50,30 @@ export function validateIndex(document: unknown, options?: ValidateOptions): Val
   return validate(document, true, options);
 }
 
-/** Gives a valid descriptor as a plain object, and throws a `SkillError` for any other document. */
+/** Returns a valid descriptor as a plain object, and throws a `SkillError` for any other document. */
 export function parseDescriptor(document: unknown): SkillDescriptor {
-  return JSON.parse(inCore(() => core.acceptDescriptor(passDocument(document), false)));
+  return JSON.parse(inCore(() => core.acceptDescriptor(documentArgument(document), false)));
 }
 
 /** Writes a descriptor as JSON with two-space indents, and throws a `SkillError` if it is not one. */
 export function serializeDescriptor(descriptor: SkillDescriptor): string {
-  return JSON.stringify(JSON.parse(inCore(() => core.acceptDescriptor(passDocument(descriptor), true))), null, 2);
+  return JSON.stringify(JSON.parse(inCore(() => core.acceptDescriptor(documentArgument(descriptor), true))), null, 2);
 }
 
-/** Gives one JSON Schema for a skill's whole inputs object, for forms and tool calling. */
+/** Returns one JSON Schema for a skill's whole inputs object, for forms and tool calling. */
 export function inputSchema(descriptor: SkillDescriptor): InputSchema {
-  return JSON.parse(inCore(() => core.inputSchema(passDocument(descriptor))));
+  return JSON.parse(inCore(() => core.inputSchema(documentArgument(descriptor))));
 }
 
 /** Checks that every schema embedded in a descriptor compiles, and accepts its default. */
 export function checkSchemas(descriptor: unknown): Promise<Validation> {
-  return drive({}, (checked, hooks) => core.checkSchemas(passDocument(descriptor), checked, hooks));
+  return drive({}, (checked, hooks) => core.checkSchemas(documentArgument(descriptor), checked, hooks));
 }
 
 /** Checks inputs as `invoke` would, and sends nothing. Bad inputs or a bad descriptor never reject. */
 export function validateInputs(descriptor: unknown, inputs?: unknown): Promise<Validation> {
   return drive({}, (checked, hooks) =>
-    core.validateInputs(passDocument(descriptor), passInputs(inputs ?? {}), checked, hooks),
+    core.validateInputs(documentArgument(descriptor), inputsArgument(inputs ?? {}), checked, hooks),
   );
 }
 
@@ -87,16 +88,17 @@ export function verifyDocument(document: unknown, options?: VerifyOptions): Prom
     options,
     (checked, hooks) => {
       const { keys, origin, now } = options ?? {};
-      const [passedKeys, servedFrom] = [keys && passDocument(keys), origin?.toString()];
-      return core.verifyDocument(passDocument(document), passedKeys, servedFrom, now?.getTime(), checked, hooks);
+      const keysArgument = keys && documentArgument(keys);
+      const servedFrom = origin?.toString();
+      return core.verifyDocument(documentArgument(document), keysArgument, servedFrom, now?.getTime(), checked, hooks);
     },
-    verifyingRule,
+    verifyOptionsRule,
   );
 }
 
 const signingRule = anObjectOf(signingRules, ["kid", "privateKey"]);
 
-/** Gives a copy of a descriptor or an index of edition 1.0, with a new proof. */
+/** Returns a copy of a descriptor or an index of edition 1.0, with a new proof. */
 export function signDocument<T extends { protocol: object }>(
   document: T,
   signing: Signing,
@@ -105,7 +107,7 @@ export function signDocument(document: unknown, signing: Signing): Promise<Recor
 export async function signDocument(document: unknown, signing: Signing): Promise<{ proof: Proof }> {
   signingRule(signing, "signing");
   return drive({ [PRIVATE_KEY]: signing.privateKey }, (checked, hooks) =>
-    core.signDocument(passDocument(document), signing.kid, signing.lifetimeMs, checked, hooks),
+    core.signDocument(documentArgument(document), signing.kid, signing.lifetimeMs, checked, hooks),
   );
 }
 
@@ -124,7 +126,7 @@ export async function discover(
 
 /** Fetches and checks the descriptor at a URL, or that of an entry. */
 export function getDescriptor(skill: SkillEntry | string | URL, options?: CommonOptions): Promise<SkillDescriptor> {
-  return drive(options, (checked, hooks) => core.getDescriptor(passSkill(skill), checked, hooks));
+  return drive(options, (checked, hooks) => core.getDescriptor(skillArgument(skill), checked, hooks));
 }
 
 type Skill = SkillDescriptor | SkillEntry | string | URL;
@@ -132,28 +134,26 @@ type Skill = SkillDescriptor | SkillEntry | string | URL;
 /** Calls a skill and waits for its result, under one deadline. Read the result's `output`. */
 export function invoke(skill: Skill, inputs?: object, options?: CallOptions): Promise<Result> {
   return drive(options, (checked, hooks) =>
-    core.start(passSkill(skill), passInputs(inputs ?? {}), true, checked, hooks),
+    core.invoke(skillArgument(skill), inputsArgument(inputs ?? {}), true, checked, hooks),
   );
 }
 
 /** Calls a skill, and gives JSON to store and pass to `getStatus` or `waitFor` later. */
 export function submit(skill: Skill, inputs?: object, options?: CallOptions): Promise<Execution> {
   return drive(options, (checked, hooks) =>
-    core.start(passSkill(skill), passInputs(inputs ?? {}), false, checked, hooks),
+    core.invoke(skillArgument(skill), inputsArgument(inputs ?? {}), false, checked, hooks),
   );
 }
 
 /** Asks once how an execution stands. A failed one is an answer here, not an error. */
 export function getStatus(execution: Execution, options?: CallOptions): Promise<InvocationResponse> {
-  return drive(options, (checked, hooks) => core.resume(passDocument(execution), false, checked, hooks));
+  return drive(options, (checked, hooks) => core.resume(documentArgument(execution), false, checked, hooks));
 }
 
 /** Waits for an execution's result, under a new deadline. It never calls the skill again. */
 export function waitFor(execution: Execution, options?: CallOptions): Promise<Result> {
-  return drive(options, (checked, hooks) => core.resume(passDocument(execution), true, checked, hooks));
+  return drive(options, (checked, hooks) => core.resume(documentArgument(execution), true, checked, hooks));
 }
-
-const passClient = (options: AuthorizationOptions | undefined) => JSON.stringify(coreClient(options ?? {}));
 
 /** Starts OAuth's code flow. Send the user to `url`, and keep `pending` for the callback. */
 export function beginAuthorization(
@@ -163,8 +163,14 @@ export function beginAuthorization(
   return drive(
     options,
     (checked, hooks) =>
-      core.beginAuthorization(passSkill(skill), passClient(options), String(options.redirectUri), checked, hooks),
-    beginningRule,
+      core.beginAuthorization(
+        skillArgument(skill),
+        coreOAuthClient(options),
+        String(options.redirectUri),
+        checked,
+        hooks,
+      ),
+    beginOptionsRule,
   );
 }
 
@@ -180,7 +186,13 @@ export async function finishAuthorization(
   return drive(
     options,
     (checked, hooks) =>
-      core.finishAuthorization(passDocument(pending), String(callbackUrl), passClient(options), checked, hooks),
-    finishingRule,
+      core.finishAuthorization(
+        documentArgument(pending),
+        String(callbackUrl),
+        coreOAuthClient(options ?? {}),
+        checked,
+        hooks,
+      ),
+    finishOptionsRule,
   );
 }

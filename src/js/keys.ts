@@ -33,8 +33,8 @@ export const signingRules: Record<keyof Signing, Rule> = {
   ),
 };
 
-/** Whether `publicBytes` can be had of it. */
-export const showsItsPublicKey = (key: Key): boolean => isJwk(key) || key.extractable;
+/** Whether `publicBytes` works for this key. */
+export const canExportPublicKey = (key: Key): boolean => isJwk(key) || key.extractable;
 
 /** The public key in base64url, from either half of a pair. */
 export async function publicBytes(key: Key): Promise<string> {
@@ -60,7 +60,7 @@ export async function verify(key: string, signature: BufferSource, message: Buff
   try {
     return await crypto.subtle.verify(ED25519, await importJwk({ x: key }, "verify"), signature, message);
   } catch (error) {
-    // Some runtimes throw these for bytes that are no point of the curve.
+    // Some runtimes throw these for bytes that are not a point on the curve.
     if (["DataError", "OperationError"].includes((error as Error).name)) return false;
     throw error;
   }

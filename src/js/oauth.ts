@@ -1,6 +1,7 @@
-// Checks OAuth settings, and puts them into the form that `src/credentials/oauth.rs` reads.
+// Checks OAuth settings, and puts them into the form that `src/options/credentials.rs` reads.
 import { type Rule, aFiniteNumberFrom, aFunction, aSecret, aString, anObjectOf, oneOf, rule } from "./rules.js";
 import type { OAuth2Credentials } from "./types.js";
+import type { OAuthClient } from "./wasm/core.js";
 
 const isAbsoluteUrl = (value: unknown) => URL.canParse(String(value));
 const anEndpoint = rule("an http(s) URL", (value) => isAbsoluteUrl(value) && /^\s*https?:/i.test(String(value)));
@@ -41,7 +42,7 @@ export const oauth2Rule: Rule = (value, name) => {
 /** A value that was read from a file may end in a line break, and one that was never set may be empty. */
 const trimmed = (text: string | URL | undefined) => String(text ?? "").trim() || undefined;
 
-export function coreClient(client: Partial<OAuth2Credentials>): object {
+export function coreOAuthClient(client: Partial<OAuth2Credentials>): OAuthClient {
   const { authMethod, tokens } = client;
   return {
     clientId: trimmed(client.clientId) ?? "",

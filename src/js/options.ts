@@ -1,4 +1,4 @@
-// Checks a call's options, and puts them into the form that `src/options.rs` reads.
+// Checks a call's options, and puts them into the form that `src/options/mod.rs` reads.
 import { CACHES, type Caches } from "./cache.js";
 import { coreCredentials, credentialsRule } from "./credentials.js";
 import { authorizationRules } from "./oauth.js";
@@ -17,9 +17,9 @@ import {
 } from "./rules.js";
 import type { AuthorizationOptions, CallOptions, DiscoverOptions, Key } from "./types.js";
 import { isUrl, tagOf } from "./values.js";
-import { capabilityTypes } from "./wasm/core.js";
+import { type Options as CoreOptions, capabilityTypes } from "./wasm/core.js";
 
-/** The member of the options through which `signDocument` lends its key. */
+/** `signDocument` passes its key to the hooks under this key of the options. */
 export const PRIVATE_KEY = Symbol("private key");
 
 /** Every function takes them all, so that one object can serve a discovery and its calls. */
@@ -37,7 +37,7 @@ const rules: Record<string, Rule> = {
   allowUrl: aFunction,
   trust: oneOf(["signed", "any"]),
   confirmUnverified: aFunction,
-  type: (value, name) => oneOf(capabilityTypes().split(" "))(value, name),
+  type: (value, name) => oneOf(capabilityTypes())(value, name),
   descriptors: rule("true, false or a function", (value) => typeof value === "boolean" || typeof value === "function"),
   strict: aBoolean,
   caller: anObjectOf({ id: aString, type: aString, organization_id: aString, mandate_ref: aString }, ["id", "type"]),
@@ -54,15 +54,15 @@ const rules: Record<string, Rule> = {
 };
 
 export const optionsRule = anObjectOf(rules);
-export const verifyingRule = anObjectOf({
+export const verifyOptionsRule = anObjectOf({
   keys: anObject,
   origin: rule("an origin or a URL", (value) => typeof value === "string" || isUrl(value)),
   now: rule("a valid Date", (value) => tagOf(value) === "Date" && Number.isFinite(Number(value))),
   ...rules,
 });
-export const finishingRule = anObjectOf({ ...authorizationRules, ...rules });
+export const finishOptionsRule = anObjectOf({ ...authorizationRules, ...rules });
 
-export const beginningRule: Rule = (value, name) => {
+export const beginOptionsRule: Rule = (value, name) => {
   anObjectOf({ ...authorizationRules, ...rules }, ["redirectUri"])(value, name);
   const { clientId, credentials } = value as AuthorizationOptions;
   if (!clientId?.trim() && ![credentials ?? []].flat().some(({ oauth2 }) => oauth2)) {
@@ -70,18 +70,12 @@ export const beginningRule: Rule = (value, name) => {
   }
 };
 
-function asJson(value: object | undefined): string | undefined {
-  return value ? JSON.stringify(value, (_name, member) => member ?? undefined) : undefined;
-}
-
-/** JSON has no Infinity. */
-const finite = (bound: number | undefined) => (bound === Infinity ? Number.MAX_VALUE : bound);
-
-export function coreOptions(options: Options): string {
-  return JSON.stringify({
+/** The core copies all of it at once, so a later change to the caller's objects cannot reach a call in flight. */
+export function coreOptions(options: Options): CoreOptions {
+  return {
     credentials: coreCredentials(options),
-    timeoutMs: finite(options.timeoutMs),
-    maxBytes: finite(options.maxBytes),
+    timeoutMs: options.timeoutMs,
+    maxBytes: options.maxBytes,
     allowHttp: Boolean(options.allowHttp),
     allowLocal: Boolean(options.allowLocal),
     hasListener: Boolean(options.onEvent),
@@ -89,14 +83,15 @@ export function coreOptions(options: Options): string {
     capabilityType: options.type,
     descriptors: Boolean(options.descriptors),
     strict: Boolean(options.strict),
-    caller: asJson(options.caller),
-    context: asJson(options.context),
+    caller: options.caller,
+    context: options.context,
     mandateRef: options.mandateRef,
     requiresSigned: options.trust === "signed",
+    canConfirm: Boolean(options.confirmUnverified),
     idempotencyKey: options.idempotencyKey,
-    maxAttempts: finite(options.retry?.max_attempts),
+    maxAttempts: options.retry?.max_attempts,
     backoffMs: options.retry?.backoff_ms,
     pollIntervalMs: options.pollIntervalMs,
     skipsSchemas: options.schemas === false,
-  });
+  };
 }

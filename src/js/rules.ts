@@ -33,7 +33,7 @@ export function oneOf(values: string[]): Rule {
   return rule(expected, (value) => values.includes(value as string));
 }
 
-/** A member that is undefined or null counts as absent. An unknown one is a slip that could be unsafe. */
+/** A member that is undefined or null counts as absent. An unknown one is refused, as a typo could be unsafe. */
 export function anObjectOf(rules: Record<string, Rule>, required: string[] = []): Rule {
   return (value, name) => {
     anObject(value, name);

@@ -17,7 +17,7 @@ export function stringify(value: unknown): string {
   return write(value, typeof value === "string" ? undefined : refuseLoss);
 }
 
-/** Looks only at the value itself, which is faster. A validator finds the rest. */
+/** Checks only the top level, which is faster. The validator reports whatever is wrong further down. */
 export function stringifyDocument(document: unknown): string {
   return write(refuseLoss.call({}, "", document));
 }
@@ -42,12 +42,12 @@ function refuseLoss(this: Record<string, unknown>, name: string, value: unknown)
   return value;
 }
 
-/** Each engine has its own words for running out of stack. */
+/** Each JavaScript engine has its own message for a stack overflow. */
 export function isOutOfStack(error: unknown): boolean {
   return error instanceof Error && /call stack|recursion/i.test(error.message);
 }
 
-/** What the value held, given the error with which `stringify` failed. */
+/** Names what made `stringify` throw this error, such as "a BigInt". */
 export function culpritOf(error: unknown): string {
   return error instanceof Unwritable ? error.message : "a cycle, a BigInt, or a value that throws when it is read";
 }

@@ -1,3 +1,5 @@
+//! Lines and columns, for diagnostics.
+
 use serde::Serialize;
 
 /// A place in a document's text. Every figure counts UTF-16 units, as JavaScript and editors do.
@@ -14,7 +16,7 @@ pub struct Location {
 
 const START: Location = Location { line: 1, column: 1, offset: 0, length: 0 };
 
-/// Finds where slices of a text lie. Asked in document order, it reads the text once.
+/// Finds where slices of a text lie. If it is asked in document order, it reads the text only once.
 pub struct Locator<'a> {
     text: &'a str,
     byte: usize,
@@ -27,7 +29,7 @@ impl<'a> Locator<'a> {
         Self { text, byte: 0, here: START, line_offset: 0 }
     }
 
-    /// Gives nothing for a slice of some other text.
+    /// Returns `None` for a slice of some other text.
     pub fn locate(&mut self, slice: &str) -> Option<Location> {
         let start = slice.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?;
         if start < self.byte {
@@ -48,7 +50,7 @@ impl<'a> Locator<'a> {
     }
 }
 
-/// A character's UTF-16 units all count at its first byte.
+/// How many UTF-16 units a UTF-8 byte adds. A character's first byte counts for all of its units.
 #[inline(always)]
 fn units_of(byte: u8) -> usize {
     (byte & 0xc0 != 0x80) as usize + (byte >= 0xf0) as usize

@@ -1,4 +1,4 @@
-//! Numbers as JavaScript reads and prints them. In wasm it does so itself, as Rust's tables for that take 25 KB.
+//! Numbers as JavaScript reads and prints them. In wasm we call JavaScript for it, as Rust's own code takes 25 KB.
 
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
@@ -19,7 +19,7 @@ pub fn print(number: f64) -> String {
     ryu_js::Buffer::new().format(number).into()
 }
 
-/// `text` is a JSON number. One past a double's range is infinite.
+/// `text` is a JSON number. A number beyond a double's range reads as infinity.
 pub fn read(text: &str) -> f64 {
     text.parse::<u32>().map_or_else(|_| read_any(text), f64::from)
 }

@@ -1,3 +1,5 @@
+//! JSON Pointers (RFC 6901).
+
 use std::fmt;
 
 /// A JSON Pointer kept on the stack, so that it costs nothing until it is printed.

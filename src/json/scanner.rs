@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Json, sightings::Sightings, strings};
+use super::{seen_keys::SeenKeys, strings, value::Json};
 
 #[derive(Clone)]
 pub struct Scanner<'a> {
@@ -10,11 +10,11 @@ pub struct Scanner<'a> {
     /// After a `Stop`, the position of the byte at fault.
     pub position: usize,
     levels_left: usize,
-    /// With these, it stops at what may be a repeated member.
-    sightings: Option<Sightings>,
+    /// If this is set, the scan stops at a name that may be repeated.
+    seen_keys: Option<SeenKeys>,
 }
 
-/// Why a scan ended early. Most say what was expected instead.
+/// Why a scan ended early. Most variants name what was expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Value,
@@ -29,7 +29,7 @@ pub enum Stop {
     MayRepeat,
 }
 
-/// Where a string lies, quotes included. Most are never looked at again, so it is not sliced yet.
+/// Where a string lies, quotes included. Most strings are never looked at again, so no slice is made yet.
 #[derive(Clone, Copy)]
 pub struct Quoted {
     start: usize,
@@ -40,23 +40,23 @@ pub struct Quoted {
 // The build optimises for size, and these few functions are where validation spends its time.
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str, nesting: usize) -> Self {
-        Self { text: text.strip_prefix('\u{feff}').unwrap_or(text), position: 0, levels_left: nesting, sightings: None }
+        Self { text: text.strip_prefix('\u{feff}').unwrap_or(text), position: 0, levels_left: nesting, seen_keys: None }
     }
 
     pub fn stopping_at_repeats(self) -> Self {
-        Self { sightings: Some(Sightings::default()), ..self }
+        Self { seen_keys: Some(SeenKeys::default()), ..self }
     }
 
     #[inline(always)]
     pub fn stops_at_repeats(&self) -> bool {
-        self.sightings.is_some()
+        self.seen_keys.is_some()
     }
 
     pub fn text(&self) -> &'a str {
         self.text
     }
 
-    /// What is left, which may not be JSON at all. It is only for a look ahead that the scan will bear out.
+    /// The text that is left, which may not be JSON. Whatever is read from it counts only if the scan then succeeds.
     pub fn rest(&mut self) -> Json<'a> {
         self.peek();
         Json(self.text.get(self.position..).unwrap_or_default())
@@ -103,7 +103,7 @@ impl<'a> Scanner<'a> {
         if string.has_escapes { strings::unescape(written).0.into() } else { written.into() }
     }
 
-    /// Moves past the bracket that `peek` gave, and says where it is.
+    /// Moves past the bracket that `peek` returned, and returns its position.
     pub fn enter(&mut self) -> Result<usize, Stop> {
         self.levels_left = self.levels_left.checked_sub(1).ok_or(Stop::TooDeep)?;
         self.position += 1;
@@ -141,9 +141,9 @@ impl<'a> Scanner<'a> {
         Ok(key)
     }
 
-    /// Notes a name that must be the only one of its kind in the container at `start`.
-    pub fn note(&mut self, start: usize, name: &str) -> Result<(), Stop> {
-        if self.sightings.as_mut().is_some_and(|seen| seen.may_repeat(start, name)) {
+    /// Records a name that must be unique within the container at `start`.
+    pub fn record_name(&mut self, start: usize, name: &str) -> Result<(), Stop> {
+        if self.seen_keys.as_mut().is_some_and(|seen| seen.may_repeat(start, name)) {
             Err(Stop::MayRepeat)
         } else {
             Ok(())
@@ -165,7 +165,7 @@ impl<'a> Scanner<'a> {
                 while self.has_more(start, b'}')? {
                     let key = self.key()?;
                     if self.stops_at_repeats() {
-                        self.note(start, &self.content(key))?;
+                        self.record_name(start, &self.content(key))?;
                     }
                     self.pass_value()?;
                 }
@@ -190,7 +190,7 @@ impl<'a> Scanner<'a> {
         if self.position == self.text.len() { Ok(()) } else { Err(Stop::End) }
     }
 
-    /// Moves past the string whose quote `peek` gave.
+    /// Moves past the string whose opening quote `peek` returned.
     #[inline(always)]
     pub fn string(&mut self) -> Result<Quoted, Stop> {
         let (start, mut has_escapes) = (self.position, false);
@@ -207,7 +207,7 @@ impl<'a> Scanner<'a> {
         Ok(Quoted { start, end: self.position, has_escapes })
     }
 
-    /// From its backslash to its last byte.
+    /// Moves from an escape's backslash to its last byte.
     fn pass_escape(&mut self) -> Result<(), Stop> {
         self.position += 1;
         let digits = match self.byte() {

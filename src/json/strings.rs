@@ -2,7 +2,7 @@
 
 const ONES: u64 = 0x0101_0101_0101_0101;
 
-/// Where the first quote, backslash or control character from `position` on is, or else the end. It reads eight bytes at a time.
+/// Finds the next quote, backslash or control character from `position`, or else the end. It reads 8 bytes at a time.
 #[inline(always)]
 pub fn end_of_plain(bytes: &[u8], mut position: usize) -> usize {
     while let Some(&[a, b, c, d, e, f, g, h]) = bytes.get(position..position + 8) {
@@ -33,7 +33,7 @@ pub fn between(text: &str, start: usize, end: usize) -> &str {
     if let Some(part) = text.get(start..end) { part } else { "" }
 }
 
-/// For short names, on which `==` spends most of its time in calls.
+/// Compares short names. In a build that is optimised for size, `==` spends most of its time in calls.
 #[inline(always)]
 pub fn are_equal(mut left: &[u8], mut right: &[u8]) -> bool {
     if left.len() != right.len() {
@@ -47,9 +47,11 @@ pub fn are_equal(mut left: &[u8], mut right: &[u8]) -> bool {
     left.is_empty()
 }
 
-/// The text with its escapes resolved, and whether it had no unpaired surrogate. One reads as a replacement character.
+/// Resolves a string's escapes. An unpaired surrogate becomes a replacement character, and makes the flag false.
 pub fn unescape(content: &str) -> (String, bool) {
-    let (mut text, mut is_whole, mut rest) = (String::with_capacity(content.len()), true, content);
+    let mut text = String::with_capacity(content.len());
+    let mut is_whole = true;
+    let mut rest = content;
     while let Some((plain, escaped)) = rest.split_once('\\') {
         text.push_str(plain);
         rest = between(rest, plain.len(), rest.len());

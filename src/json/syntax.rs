@@ -1,4 +1,9 @@
-use super::{Json, Scanner, Stop};
+//! Checks that bytes are UTF-8, and that text is JSON.
+
+use super::{
+    scanner::{Scanner, Stop},
+    value::Json,
+};
 use crate::limits;
 
 /// Why some bytes are not JSON that we read. Each slice points into the input.
@@ -13,7 +18,7 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Malformed<'_>> {
         .map_err(|_| Malformed::NotUtf8 { readable: bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()) })
 }
 
-/// Checks that a text, less any byte order mark, is JSON within the nesting limit.
+/// Checks that a text is JSON within the nesting limit. A byte order mark is skipped.
 pub fn parse(text: &str) -> Result<Json<'_>, Malformed<'_>> {
     parse_to_depth(text, limits::NESTING)
 }

@@ -1,49 +1,36 @@
 //! Writing our own types as JSON. A value that is JSON text already is copied exactly as it is written.
 
-use std::{borrow::Cow, fmt, io};
+use std::{borrow::Cow, io};
 
-use serde::{Serialize, Serializer, ser::Error};
-use serde_json::value::RawValue;
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 
-use super::{Json, numbers};
+use super::{
+    numbers,
+    value::{Json, OwnedJson},
+};
 
-/// JSON that outlives the text it was read from.
-#[derive(Clone, Debug)]
-pub struct OwnedJson(String);
+/// The name by which serde_json's serialisers know a `RawValue`. A test in `one_pass.rs` fails if that changes.
+const RAW_VALUE: &str = "$serde_json::private::RawValue";
 
-impl OwnedJson {
-    /// `text` is known to be JSON.
-    pub fn of_text(text: String) -> Self {
-        Self(text)
-    }
-
-    pub fn get(&self) -> &str {
-        &self.0
-    }
-
-    pub fn into_text(self) -> String {
-        self.0
-    }
-}
-
-impl fmt::Display for OwnedJson {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-/// As a `RawValue`, which every serde_json function takes as the JSON that it holds.
+/// Serialises as a `RawValue` does, so every serde_json function takes it as the JSON that it holds. Making a real
+/// `RawValue` would parse the text again, and would add serde_json's parser to the core.
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let raw: &RawValue = serde_json::from_str(self.0).map_err(|_| S::Error::custom("the text is not JSON"))?;
-        raw.serialize(serializer)
+        let mut raw = serializer.serialize_struct(RAW_VALUE, 1)?;
+        raw.serialize_field(RAW_VALUE, self.0)?;
+        raw.end()
     }
 }
 
 impl Serialize for OwnedJson {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Json::of(self).serialize(serializer)
+        self.as_json().serialize(serializer)
     }
+}
+
+/// For `serialize_with`: serialises JSON as a string that holds its text, which is how it crosses to JavaScript.
+pub fn as_text<S: Serializer>(json: &Option<OwnedJson>, serializer: S) -> Result<S::Ok, S::Error> {
+    json.as_ref().map(OwnedJson::text).serialize(serializer)
 }
 
 /// Prints numbers as JavaScript does.
@@ -65,7 +52,7 @@ pub fn write(value: &(impl Serialize + ?Sized)) -> OwnedJson {
 fn owned(bytes: Vec<u8>) -> OwnedJson {
     let mut text = String::from_utf8(bytes).unwrap_or_default();
     text.shrink_to_fit();
-    OwnedJson(text)
+    OwnedJson::from_text(text)
 }
 
 /// Writes an object whose members keep the given order.
@@ -80,10 +67,10 @@ pub fn write_object(members: &[(Cow<str>, Json)]) -> OwnedJson {
 }
 
 pub fn write_owned_object(members: &[(&str, OwnedJson)]) -> OwnedJson {
-    write_object(&members.iter().map(|(name, value)| (Cow::from(*name), Json::of(value))).collect::<Vec<_>>())
+    write_object(&members.iter().map(|(name, value)| (Cow::from(*name), value.as_json())).collect::<Vec<_>>())
 }
 
-/// The same text without white space between its tokens.
+/// Returns the value's text without the white space between its tokens.
 pub fn compact(json: Json) -> String {
     let (mut is_quoted, mut is_escaped) = (false, false);
     let mut text = String::from(json.0);

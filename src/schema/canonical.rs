@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
-use super::budget::{Budget, Spent};
+use super::budget::{Budget, BudgetExceeded};
 use crate::json::{self, Json, Kind};
 
 /// Writes the one text that all equal values share.
-pub fn write(value: Json, budget: &Budget, text: &mut String) -> Result<(), Spent> {
+pub fn write(value: Json, budget: &Budget, text: &mut String) -> Result<(), BudgetExceeded> {
     budget.spend(value.text().len() + 50)?;
     match value.kind() {
         Kind::Null | Kind::Boolean => text.push_str(value.text()),
-        Kind::String => text.push_str(json::write(&*value.as_str().unwrap_or_default()).get()),
-        Kind::Number => text.push_str(json::write(&number(value)).get()),
+        Kind::String => text.push_str(json::write(&*value.as_str().unwrap_or_default()).text()),
+        Kind::Number => text.push_str(json::write(&number(value)).text()),
         Kind::Array => {
             text.push('[');
             for (index, item) in value.items().enumerate() {
@@ -36,7 +36,8 @@ pub fn write(value: Json, budget: &Budget, text: &mut String) -> Result<(), Spen
 
 /// Whole numbers of up to 64 bits stay exact, as bounds such as 2^63 - 1 are common.
 pub fn number(value: Json) -> serde_json::Number {
-    let (text, float) = (value.text(), value.as_number().unwrap_or_default());
+    let text = value.text();
+    let float = value.as_number().unwrap_or_default();
     let is_whole = float.fract() == 0.0;
     let unsigned = text.parse().ok().or((is_whole && (0.0..u64::MAX as f64).contains(&float)).then_some(float as u64));
     let signed = text.parse().ok().or((is_whole && (i64::MIN as f64..0.0).contains(&float)).then_some(float as i64));

@@ -8,13 +8,14 @@ use crate::{
     limits,
 };
 
-struct Found<'v> {
+/// A violation as the engine reports it, before its value has been found in the text.
+struct Reported<'v> {
     pointer: Cow<'v, str>,
     keyword: Cow<'v, str>,
     limit: Json<'v>,
 }
 
-/// Says whether the engine got to list every violation.
+/// Reports each violation, and returns whether the engine had time to list them all.
 pub fn read<'a>(
     answer: &str,
     value: Option<Json<'a>>,
@@ -26,36 +27,36 @@ pub fn read<'a>(
         let [pointer, problem, hint] = ["pointer", "problem", "hint"].map(|name| text(why, name).into_owned());
         return Err(Skipped::Uncompilable { pointer, problem, hint });
     }
-    let found = violations.ok_or(Skipped::TooCostly)?.items().map(|violation| Found {
+    let found = violations.ok_or(Skipped::TooCostly)?.items().map(|violation| Reported {
         pointer: text(violation, "pointer"),
         keyword: text(violation, "keyword"),
         limit: violation.get("limit").unwrap_or(Json::NULL),
     });
     if let Some(value) = value {
-        place(&found.collect::<Vec<_>>(), 0, (value, value), report);
+        locate(&found.collect::<Vec<_>>(), 0, (value, value), report);
     }
     Ok(is_complete.is_some_and(Json::is_true))
 }
 
 fn text<'v>(object: Json<'v>, name: &str) -> Cow<'v, str> {
-    object.get_str(name).unwrap_or_default()
+    object.get(name).and_then(Json::as_str).unwrap_or_default()
 }
 
-/// `found` is in the order of its pointers, whose first `depth` segments lead to `value`.
-/// So each container is read once, however many violations it holds.
-fn place<'a>(
-    found: &[Found],
+/// `found` is sorted by pointer, and the first `depth` segments of each pointer lead to `value`.
+/// That lets each container be read only once, however many violations it holds.
+fn locate<'a>(
+    found: &[Reported],
     depth: usize,
     (key, value): (Json<'a>, Json<'a>),
     report: &mut dyn FnMut(Violation<'a, '_>),
 ) {
-    let segment = |found: &Found| found.pointer.split('/').nth(depth + 1).map(json::unescape_segment);
+    let segment = |found: &Reported| found.pointer.split('/').nth(depth + 1).map(json::unescape_segment);
     let goes_deeper = found.last().and_then(segment).is_some();
     let names = if goes_deeper { value.names() } else { json::Names::new() };
     let mut items = value.items().enumerate();
     for group in found.chunk_by(|left, right| segment(left) == segment(right)) {
         let Some(name) = group.first().and_then(segment) else {
-            for Found { pointer, keyword, limit } in group {
+            for Reported { pointer, keyword, limit } in group {
                 let value = if keyword == "additionalProperties" { key } else { value };
                 report(Violation { keyword, limit: *limit, value, pointer });
             }
@@ -65,6 +66,6 @@ fn place<'a>(
             (Kind::Array, Ok(wanted)) => items.find(|(index, _)| *index == wanted).map(|(_, item)| (item, item)),
             _ => names.get(&*name).copied(),
         };
-        place(group, depth + 1, child.unwrap_or((key, value)), report);
+        locate(group, depth + 1, child.unwrap_or((key, value)), report);
     }
 }

@@ -4,7 +4,7 @@ use crate::json::Json;
 
 pub const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "object", "array", "null"];
 
-/// The drafts in which plain keywords all mean the same, and one for the rest.
+/// The drafts, in groups. Plain keywords mean the same in `Current` and `Earlier`, and `Other` needs the engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Current,
@@ -15,7 +15,7 @@ pub enum Dialect {
 
 /// What a keyword's value is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holds {
+pub enum KeywordValue {
     Schema,
     SchemaList,
     SchemaMap,
@@ -41,24 +41,26 @@ impl Dialect {
 }
 
 /// The keywords that the core checks by itself, and those that only annotate.
-pub fn plain(keyword: &str) -> Option<Holds> {
+pub fn plain(keyword: &str) -> Option<KeywordValue> {
     Some(match keyword {
-        "type" => Holds::Types,
-        "required" => Holds::Names,
-        "properties" => Holds::SchemaMap,
-        "additionalProperties" | "items" => Holds::Schema,
-        "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => Holds::Count,
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => Holds::A("number"),
-        "enum" | "examples" => Holds::A("array"),
-        "title" | "description" | "$comment" | "format" | "contentEncoding" | "contentMediaType" => Holds::A("string"),
-        "deprecated" | "readOnly" | "writeOnly" => Holds::A("boolean"),
-        "const" | "default" => Holds::Anything,
+        "type" => KeywordValue::Types,
+        "required" => KeywordValue::Names,
+        "properties" => KeywordValue::SchemaMap,
+        "additionalProperties" | "items" => KeywordValue::Schema,
+        "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => KeywordValue::Count,
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => KeywordValue::A("number"),
+        "enum" | "examples" => KeywordValue::A("array"),
+        "title" | "description" | "$comment" | "format" | "contentEncoding" | "contentMediaType" => {
+            KeywordValue::A("string")
+        }
+        "deprecated" | "readOnly" | "writeOnly" => KeywordValue::A("boolean"),
+        "const" | "default" => KeywordValue::Anything,
         _ => return None,
     })
 }
 
 /// The other keywords that hold schemas, in any draft.
-pub fn applicator(keyword: &str) -> Option<Holds> {
+pub fn applicator(keyword: &str) -> Option<KeywordValue> {
     Some(match keyword {
         "not"
         | "if"
@@ -68,9 +70,9 @@ pub fn applicator(keyword: &str) -> Option<Holds> {
         | "propertyNames"
         | "additionalItems"
         | "unevaluatedItems"
-        | "unevaluatedProperties" => Holds::Schema,
-        "allOf" | "anyOf" | "oneOf" | "prefixItems" => Holds::SchemaList,
-        "$defs" | "definitions" | "patternProperties" | "dependentSchemas" | "dependencies" => Holds::SchemaMap,
+        | "unevaluatedProperties" => KeywordValue::Schema,
+        "allOf" | "anyOf" | "oneOf" | "prefixItems" => KeywordValue::SchemaList,
+        "$defs" | "definitions" | "patternProperties" | "dependentSchemas" | "dependencies" => KeywordValue::SchemaMap,
         _ => return None,
     })
 }

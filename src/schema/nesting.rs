@@ -1,12 +1,12 @@
 //! Rewrites a schema so that it means the same as a part of a larger 2020-12 one.
 
-use super::keywords::{self, Dialect, Holds};
+use super::keywords::{self, Dialect, KeywordValue};
 use crate::json::{self, Json, Kind, OwnedJson};
 
-/// With one of these, a schema must stay a resource of its own.
+/// A schema that has one of these keywords must stay a resource of its own.
 const RESOURCE_KEYWORDS: [&str; 6] =
     ["$id", "$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef"];
-/// So must one of an earlier draft, in which these meant something else or nothing.
+/// So must a schema of an earlier draft that has one of these, as they meant something else there, or nothing.
 const CHANGED_KEYWORDS: [&str; 8] = [
     "dependencies",
     "dependentRequired",
@@ -19,10 +19,10 @@ const CHANGED_KEYWORDS: [&str; 8] = [
 ];
 
 /// Where a schema is going.
-pub struct Place<'p> {
+pub struct Destination<'p> {
     /// A JSON Pointer as a URI fragment, with its `#`.
     pub fragment: &'p str,
-    /// For a schema that has to stay a resource, and has no id.
+    /// The `$id` to give a schema that has to stay a resource, and has none.
     pub id: &'p str,
 }
 
@@ -38,35 +38,36 @@ struct Rewriter<'p> {
     refers_to_root: bool,
 }
 
-pub fn nest(schema: Json, place: &Place) -> Nested {
+pub fn nest(schema: Json, destination: &Destination) -> Nested {
     let dialect = Dialect::of(schema);
     let mut rewriter =
-        Rewriter { fragment: place.fragment, is_earlier: dialect == Dialect::Earlier, refers_to_root: false };
+        Rewriter { fragment: destination.fragment, is_earlier: dialect == Dialect::Earlier, refers_to_root: false };
     match (dialect != Dialect::Other).then(|| rewriter.schema(schema, true)).flatten() {
         Some(schema) => Nested { schema, must_stand_alone: rewriter.refers_to_root },
-        None => Nested { schema: as_resource(schema, place.id), must_stand_alone: true },
+        None => Nested { schema: as_resource(schema, destination.id), must_stand_alone: true },
     }
 }
 
 fn as_resource(schema: Json, id: &str) -> OwnedJson {
-    let dialect = schema.get_str("$schema").unwrap_or_default();
-    let (names, id, id_keyword) =
-        (schema.names(), json::write(id), if dialect.contains("draft-04") { "id" } else { "$id" });
+    let dialect = schema.get("$schema").and_then(Json::as_str).unwrap_or_default();
+    let names = schema.names();
+    let id = json::write(id);
+    let id_keyword = if dialect.contains("draft-04") { "id" } else { "$id" };
     // Up to draft 7 a $ref hides all that stands beside it, which would include the id.
     let hiding = schema.get("$ref").filter(|_| dialect.contains("draft-0"));
     let moved = hiding.map(|target| json::write(&[json::write_object(&[("$ref".into(), target)])][..]));
     let is_kept = |name: &str| moved.is_none() || matches!(name, "$schema" | "$defs" | "definitions" | "components");
     let members = schema.members_in(&names).filter(|(name, ..)| is_kept(name) || *name == id_keyword);
     let mut members: Vec<_> = members.map(|(name, _, value)| (name.into(), value)).collect();
-    members.extend(moved.as_ref().map(|moved| ("allOf".into(), Json::of(moved))));
+    members.extend(moved.as_ref().map(|moved| ("allOf".into(), moved.as_json())));
     if !names.contains_key(id_keyword) {
-        members.insert(0, (id_keyword.into(), Json::of(&id)));
+        members.insert(0, (id_keyword.into(), id.as_json()));
     }
     json::write_object(&members)
 }
 
 impl Rewriter<'_> {
-    /// Gives nothing if the schema must stay a resource.
+    /// Returns `None` if the schema must stay a resource.
     fn schema(&mut self, schema: Json, is_root: bool) -> Option<OwnedJson> {
         if schema.kind() != Kind::Object {
             return Some(schema.to_owned_json());
@@ -89,9 +90,9 @@ impl Rewriter<'_> {
                 ("$ref", _) => (keyword, self.reference(value)?),
                 ("items", _) if is_tuple => ("prefixItems", self.list(value)?),
                 ("additionalItems", _) if is_tuple => ("items", self.schema(value, false)?),
-                (_, Some(Holds::Schema)) => (keyword, self.schema(value, false)?),
-                (_, Some(Holds::SchemaList)) => (keyword, self.list(value)?),
-                (_, Some(Holds::SchemaMap)) => (keyword, self.map(value)?),
+                (_, Some(KeywordValue::Schema)) => (keyword, self.schema(value, false)?),
+                (_, Some(KeywordValue::SchemaList)) => (keyword, self.list(value)?),
+                (_, Some(KeywordValue::SchemaMap)) => (keyword, self.map(value)?),
                 // A reference may lead into a keyword that no draft defines, such as OpenAPI's "components".
                 (_, None) if value.text().contains("\"$ref\"") => return None,
                 _ => (keyword, value.to_owned_json()),
@@ -127,7 +128,7 @@ impl Rewriter<'_> {
     }
 }
 
-fn is_inert(keyword: &str, holds: Option<Holds>) -> bool {
+fn is_inert(keyword: &str, holds: Option<KeywordValue>) -> bool {
     matches!(keyword, "$ref" | "$schema" | "$defs" | "definitions" | "default" | "examples")
-        || matches!(holds, Some(Holds::A("string" | "boolean")))
+        || matches!(holds, Some(KeywordValue::A("string" | "boolean")))
 }

@@ -1,11 +1,11 @@
-//! Checks a value against a schema that the survey found plain and well formed.
+//! Checks a value against a schema that `classify` found plain and well formed.
 
 use std::borrow::Cow;
 
 use super::{
-    budget::{Budget, Spent},
+    budget::{Budget, BudgetExceeded},
     canonical,
-    keywords::{self, Holds},
+    keywords::{self, KeywordValue},
     violation::Violation,
 };
 use crate::{
@@ -16,12 +16,12 @@ use crate::{
 const VALUE_STEPS: usize = 30;
 const MEMBER_STEPS: usize = 150;
 
-/// A schema read once, however many values it meets.
+/// A schema that has been read once, so that it can check many values.
 #[derive(Default)]
 struct Schema<'s> {
-    /// In the order of their keywords, as the engine's violations are.
+    /// Sorted by keyword, which is also the order of the engine's violations.
     rules: Vec<Rule<'s>>,
-    /// In the order of their names.
+    /// Sorted by name.
     properties: Vec<(Cow<'s, str>, Schema<'s>)>,
     other_members: Option<Box<Schema<'s>>>,
     items: Option<Box<Schema<'s>>>,
@@ -46,17 +46,17 @@ pub fn check<'a>(
     value: Json<'a>,
     budget: &Budget,
     found: &mut dyn FnMut(Violation<'a, '_>),
-) -> Result<(), Spent> {
+) -> Result<(), BudgetExceeded> {
     Walk { budget, found, violations: 0 }.check(&Schema::read(schema, budget)?, value, &Path::Root)
 }
 
-fn canonical_text(value: Json, budget: &Budget) -> Result<String, Spent> {
+fn canonical_text(value: Json, budget: &Budget) -> Result<String, BudgetExceeded> {
     let mut text = String::new();
     canonical::write(value, budget, &mut text).map(|()| text)
 }
 
 impl<'s> Schema<'s> {
-    fn read(json: Json<'s>, budget: &Budget) -> Result<Self, Spent> {
+    fn read(json: Json<'s>, budget: &Budget) -> Result<Self, BudgetExceeded> {
         budget.spend(2 * json.text().len() + MEMBER_STEPS)?;
         let mut schema = Self { is_false: json.text() == "false", ..Self::default() };
         for (keyword, &(_, limit)) in &json.names() {
@@ -78,7 +78,7 @@ impl<'s> Schema<'s> {
                 }
                 _ => {}
             }
-            let is_bound = matches!(keywords::plain(keyword), Some(Holds::Count | Holds::A("number")));
+            let is_bound = matches!(keywords::plain(keyword), Some(KeywordValue::Count | KeywordValue::A("number")));
             if is_bound || matches!(&**keyword, "const" | "enum" | "required" | "type") {
                 schema.rules.push(Rule { keyword: keyword.clone(), limit, allowed });
             }
@@ -93,7 +93,7 @@ impl<'s> Schema<'s> {
 }
 
 impl<'a> Walk<'_, 'a> {
-    fn check(&mut self, schema: &Schema, value: Json<'a>, path: &Path) -> Result<(), Spent> {
+    fn check(&mut self, schema: &Schema, value: Json<'a>, path: &Path) -> Result<(), BudgetExceeded> {
         self.budget.spend(VALUE_STEPS)?;
         if schema.is_false {
             return self.report("false", Json::NULL, value, path);
@@ -123,7 +123,12 @@ impl<'a> Walk<'_, 'a> {
         if lists_members { self.check_members(schema, value, &names, path) } else { Ok(()) }
     }
 
-    fn holds(&self, Rule { keyword, limit, allowed }: &Rule, value: Json, names: &Names) -> Result<bool, Spent> {
+    fn holds(
+        &self,
+        Rule { keyword, limit, allowed }: &Rule,
+        value: Json,
+        names: &Names,
+    ) -> Result<bool, BudgetExceeded> {
         if matches!(&**keyword, "const" | "enum") {
             return Ok(allowed.contains_key(&*canonical_text(value, self.budget)?));
         }
@@ -148,7 +153,13 @@ impl<'a> Walk<'_, 'a> {
         }))
     }
 
-    fn check_required(&mut self, required: Json, value: Json<'a>, names: &Names, path: &Path) -> Result<(), Spent> {
+    fn check_required(
+        &mut self,
+        required: Json,
+        value: Json<'a>,
+        names: &Names,
+        path: &Path,
+    ) -> Result<(), BudgetExceeded> {
         for name in required.items().take_while(|_| value.kind() == Kind::Object) {
             self.budget.spend(VALUE_STEPS + name.text().len())?;
             if !names.contains_key(&name.as_str().unwrap_or_default()) {
@@ -164,7 +175,7 @@ impl<'a> Walk<'_, 'a> {
         object: Json<'a>,
         names: &Names<'a>,
         path: &Path,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), BudgetExceeded> {
         self.budget.spend(object.text().len())?;
         for (name, key, member) in object.members_in(names) {
             let path = path.member(name);
@@ -174,7 +185,7 @@ impl<'a> Walk<'_, 'a> {
                 (None, Some(other)) if other.is_false => {
                     let known = schema.properties.iter().take(limits::LISTED_OPTIONS).map(|(name, _)| &**name);
                     let known = json::write(&known.collect::<Vec<_>>());
-                    self.report("additionalProperties", Json::of(&known), key, &path)?;
+                    self.report("additionalProperties", known.as_json(), key, &path)?;
                 }
                 (None, Some(other)) => self.check(other, member, &path)?,
                 (None, None) => {}
@@ -183,12 +194,12 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    /// One more than can be listed shows that the list is cut short.
+    /// It finds one more violation than can be listed, so that the report knows that it is truncated.
     fn has_enough(&self) -> bool {
         self.violations > limits::DIAGNOSTICS
     }
 
-    fn report(&mut self, keyword: &str, limit: Json, value: Json<'a>, path: &Path) -> Result<(), Spent> {
+    fn report(&mut self, keyword: &str, limit: Json, value: Json<'a>, path: &Path) -> Result<(), BudgetExceeded> {
         if self.has_enough() {
             return Ok(());
         }

@@ -1,6 +1,6 @@
-//! Why a schema was not applied: a warning to a caller, and an error to its author.
+//! Why a schema was not applied. That is a warning to a caller, and an error to the schema's author.
 
-use super::budget::Spent;
+use super::budget::BudgetExceeded;
 use crate::diagnostics::{Diagnostic, wording::printable};
 
 pub enum Skipped {
@@ -11,12 +11,12 @@ pub enum Skipped {
         hint: String,
     },
     TooCostly,
-    /// With the platform's words.
+    /// The engine did not load. This holds the platform's message.
     NoEngine(String),
 }
 
-impl From<Spent> for Skipped {
-    fn from(_: Spent) -> Self {
+impl From<BudgetExceeded> for Skipped {
+    fn from(_: BudgetExceeded) -> Self {
         Self::TooCostly
     }
 }

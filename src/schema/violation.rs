@@ -4,22 +4,31 @@
 
 use serde_json::Value;
 
-use super::{Subject, budget::Budget, canonical};
+use super::{budget::Budget, canonical};
 use crate::{
     diagnostics::{
-        Diagnostic, Report, type_mismatch,
+        Diagnostic, Report, Severity, type_mismatch,
         wording::{a_type, actual, alternatives, excerpt, listed, nearest, printable, quote},
     },
     json::{Json, Kind, Path},
     limits,
 };
 
+/// A value to check, and how diagnostics name it.
+pub struct Subject<'s, 'a> {
+    pub value: Json<'a>,
+    pub pointer: &'s str,
+    /// Such as `The input "text"`.
+    pub name: &'s str,
+    pub severity: Severity,
+}
+
 pub struct Violation<'a, 'v> {
     /// `"false"` stands for the schema that allows nothing.
     pub keyword: &'v str,
     /// The keyword's value. For `required` it is the missing name, and for an unknown member the known ones.
     pub limit: Json<'v>,
-    /// For an unknown member, its key.
+    /// The value at fault. For an unknown member it is the key.
     pub value: Json<'a>,
     /// Where `value` lies within the subject.
     pub pointer: &'v str,
@@ -27,9 +36,9 @@ pub struct Violation<'a, 'v> {
 
 impl<'a> Violation<'a, '_> {
     pub fn report(&self, subject: &Subject, report: &mut Report<'a>) {
-        let (within, name) = (Path::Written(self.pointer), self.limit.as_str().unwrap_or_default());
+        let name = self.limit.as_str().unwrap_or_default();
         let (span, within) = match self.keyword {
-            "required" => (self.value.opening(), within.member(&name).to_string()),
+            "required" => (self.value.opening(), Path::Written(self.pointer).member(&name).to_string()),
             _ => (self.value.text(), self.pointer.into()),
         };
         report.add(subject.severity, span, &Path::Written(&format!("{}{within}", subject.pointer)), &|_| {
@@ -85,8 +94,11 @@ impl<'a> Violation<'a, '_> {
     }
 
     fn wrong_size(&self, subject: &str, unit: &str) -> Diagnostic {
-        let (is_short, limit, length) = (self.keyword.starts_with("min"), shown(self.limit), self.value.length());
-        let (relation, plural) = (if is_short { "at least" } else { "at most" }, if limit == "1" { "" } else { "s" });
+        let is_short = self.keyword.starts_with("min");
+        let limit = shown(self.limit);
+        let length = self.value.length();
+        let relation = if is_short { "at least" } else { "at most" };
+        let plural = if limit == "1" { "" } else { "s" };
         let bound = format!("{relation} {limit} {unit}{plural}");
         let message = format!("{subject} must have {bound}, but has {length}.");
         let diagnostic = if is_short {
@@ -98,7 +110,7 @@ impl<'a> Violation<'a, '_> {
     }
 }
 
-/// The same text for equal values, however their schema spelled them.
+/// Shows a value in a message. Equal values look the same, however their schema spelled them.
 fn shown(value: Json) -> String {
     if let Some(text) = value.as_str() {
         return quote(&text);
@@ -152,7 +164,8 @@ fn missing(subject: &str, name: Json) -> Diagnostic {
 }
 
 fn unknown(subject: &str, known: Json, key: Json) -> Diagnostic {
-    let (name, known) = (key.as_str().unwrap_or_default(), known.items().filter_map(Json::as_str).collect::<Vec<_>>());
+    let name = key.as_str().unwrap_or_default();
+    let known: Vec<_> = known.items().filter_map(Json::as_str).collect();
     let known: Vec<_> = known.iter().map(|name| &**name).collect();
     let hint = match nearest(&name, &known) {
         Some(meant) => format!("Did you mean {}?", quote(meant)),

@@ -1,48 +1,47 @@
-//! Which pages may read the replies. Cookies are never allowed.
+//! Which web pages may read the responses. Cookies are never allowed.
 
-use super::{Incoming, Reply};
-use crate::{
-    json::{Json, Kind},
-    transport::headers,
-};
+use super::{host::IncomingRequest, response::Response};
+use crate::http::headers;
 
 const METHODS: &str = "GET, HEAD, POST, DELETE";
 const EXPOSED_HEADERS: &str = "Allow, ETag, Link, Retry-After, WWW-Authenticate";
 
 pub enum Cors {
-    Open,
+    AnyOrigin,
     Only(Vec<String>),
 }
 
 impl Cors {
-    pub fn of(origins: Json) -> Self {
-        if origins.kind() == Kind::Array { Self::Only(origins.texts()) } else { Self::Open }
+    /// `None` allows any origin.
+    pub fn new(origins: Option<Vec<String>>) -> Self {
+        origins.map_or(Self::AnyOrigin, Self::Only)
     }
 
-    /// It is the same on every path, so it tells nothing of private skills or of their headers.
-    pub fn preflight(&self, request: &impl Incoming) -> Reply {
-        let mut reply = Reply::empty(204);
+    /// The answer is the same on every path, so it gives nothing away about private skills or their headers.
+    pub fn preflight(&self, request: &impl IncomingRequest) -> Response {
+        let mut response = Response::empty(204);
         if self.allowed_origin(request).is_some() {
-            let asked = request.header("access-control-request-headers").filter(|names| headers::is_value(names));
-            reply.headers.extend(asked.map(|names| ("access-control-allow-headers", names)));
-            reply = reply.with("access-control-allow-methods", METHODS).with("access-control-max-age", "86400");
+            let requested = request.header("access-control-request-headers").filter(|names| headers::is_value(names));
+            response.headers.extend(requested.map(|names| ("access-control-allow-headers", names)));
+            response.add_header("access-control-allow-methods", METHODS);
+            response.add_header("access-control-max-age", "86400");
         }
-        reply.with("vary", "Access-Control-Request-Headers")
+        response.with_header("vary", "Access-Control-Request-Headers")
     }
 
-    pub fn admit(&self, request: &impl Incoming, reply: &mut Reply) {
+    pub fn add_headers(&self, request: &impl IncomingRequest, response: &mut Response) {
         if let Some(origin) = self.allowed_origin(request) {
-            reply.add("access-control-allow-origin", &origin);
-            reply.add("access-control-expose-headers", EXPOSED_HEADERS);
+            response.add_header("access-control-allow-origin", &origin);
+            response.add_header("access-control-expose-headers", EXPOSED_HEADERS);
         }
         if matches!(self, Self::Only(origins) if !origins.is_empty()) {
-            reply.add("vary", "Origin");
+            response.add_header("vary", "Origin");
         }
     }
 
-    fn allowed_origin(&self, request: &impl Incoming) -> Option<String> {
+    fn allowed_origin(&self, request: &impl IncomingRequest) -> Option<String> {
         match self {
-            Self::Open => Some("*".into()),
+            Self::AnyOrigin => Some("*".into()),
             Self::Only(origins) => request.header("origin").filter(|origin| origins.contains(origin)),
         }
     }

@@ -1,50 +1,60 @@
-//! Everything that a server needs from outside.
+//! Everything that both servers need from outside.
 
 use serde::Serialize;
 
-use super::Reply;
+use super::response::Response;
 use crate::error::{Cause, SkillError};
 
 pub trait Platform {
     /// Milliseconds since 1970.
     fn epoch_ms(&self) -> f64;
-    /// That time in ISO 8601.
+    /// Writes a time in ISO 8601.
     fn timestamp(&self, epoch_ms: f64) -> String;
     async fn sleep(&self, ms: f64);
     /// 32 bytes that nobody can guess.
     fn random_bytes(&self) -> Vec<u8>;
-    /// The operator's `onError`.
+    /// Calls the operator's `onError`.
     fn report(&self, error: SkillError);
 }
 
-/// The request in hand.
-pub trait Incoming {
+/// The request that is being handled.
+pub trait IncomingRequest {
     fn method(&self) -> String;
     fn url(&self) -> String;
     fn header(&self, name: &str) -> Option<String>;
     /// Whether the operator's own code has read the body.
     fn is_body_used(&self) -> bool;
-    /// Stops reading, and gives nothing, once there is more than `max_bytes`. One that `is_framed` is read whole.
-    async fn body(&self, max_bytes: usize, is_framed: bool) -> Result<Option<Vec<u8>>, Cause>;
+    /// Returns `None` if there are more than `max_bytes`. It stops reading there, unless the body `has_known_length`.
+    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Option<Vec<u8>>, Cause>;
     /// Whatever is done after this is background work.
-    fn respond(&self, reply: Reply);
+    fn respond(&self, response: Response);
 }
 
-/// The `Store` of `src/js/stores/store.ts`, which states its contract.
+/// The `Store` of `src/js/stores/store.ts`, which states the contract.
 pub trait Store {
     async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause>;
+    /// Writes the row only if its key has the value `expected`, and returns whether it did.
     async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause>;
-    async fn write(&self, changes: &[(String, Option<String>)]) -> Result<(), Cause>;
+    async fn write(&self, changes: &[Change]) -> Result<(), Cause>;
+    /// Returns keys with their values.
     async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause>;
+
+    async fn get_one(&self, key: &str) -> Result<Option<String>, Cause> {
+        Ok(self.get(&[key.into()]).await?.pop().flatten())
+    }
 }
 
+/// A key, and its new value, or `None` to delete it.
+pub type Change = (String, Option<String>);
+
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Row {
     pub key: String,
-    /// It may be large, so it crosses by itself.
-    #[serde(skip)]
     pub value: String,
+    /// In milliseconds since 1970.
     pub expires_at: f64,
+    /// Whether the row will never change again.
     pub is_final: bool,
 }

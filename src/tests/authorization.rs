@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 
 use super::{documents::*, scenario::*};
 use crate::{
-    credentials::OAuthClient,
     error::{Code, Reason},
+    options::OAuthClient,
 };
 
 const BACK: &str = "https://app.example/back";
@@ -114,7 +114,7 @@ fn a_code_is_sent_once_and_appears_in_no_error() {
     for step in [reply(400, json!({ "error": "invalid_grant", "error_description": echo })), fault(Fault::Dropped)] {
         let run = scenario().on(TOKENS, [step]);
         let error = finish(&run, "?state=$STATE&code=code-123456").unwrap_err();
-        let shown = serde_json::to_string(&(&*error, run.events.take())).unwrap();
+        let shown = serde_json::to_string(&(error_value(&error), run.events.take())).unwrap();
         assert!(!shown.contains("code-123456") && !shown.contains("q7Rj2"), "{shown}");
         assert_eq!(run.requests(), [TOKENS]);
     }

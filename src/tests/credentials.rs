@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::{documents::*, scenario::*};
-use crate::error::{Code, Reason};
-
-use crate::credentials::Credential;
+use crate::{
+    error::{Code, Reason},
+    options::Credential,
+};
 
 fn token() -> Credential {
     Credential { has_token: true, ..Credential::default() }
@@ -113,7 +114,7 @@ fn a_secret_that_the_server_echoes_reaches_no_error_event_or_execution() {
         let run = scenario().on(DESCRIPTOR, [bare(401), reply(200, needs_key())]).on(CALL, [step]);
         let run = run.holding(Credential { has_token: true, has_sign: true, ..api_key() });
         let error = run.invoke(&json!("https://a.example/summarize.json")).unwrap_err();
-        let shown = serde_json::to_string(&(&*error, &*run.events.borrow())).unwrap();
+        let shown = serde_json::to_string(&(error_value(&error), &*run.events.borrow())).unwrap();
         assert!(error.message.contains("[redacted]"), "{}", error.message);
         for secret in ["sk-liv", TOKEN, SIGNATURE] {
             assert!(!shown.contains(secret), "{secret} in {shown}");

@@ -2,8 +2,8 @@ use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::{
-    credentials::Credential,
     error::{Code, Reason},
+    options::Credential,
 };
 
 fn url() -> Value {

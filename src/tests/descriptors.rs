@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::{documents::*, scenario::*};
-use crate::error::{Code, Reason};
-
-use crate::discovery::Target::Address;
+use crate::{
+    discovery::Target::Address,
+    error::{Code, Reason},
+};
 
 fn named(name: &str) -> serde_json::Value {
     entry(json!({ "id": format!("a.{name}"), "name": name, "descriptor_url": format!("https://a.example/{name}") }))

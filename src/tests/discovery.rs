@@ -1,9 +1,12 @@
 use serde_json::json;
 
 use super::{documents::*, scenario::*};
-use crate::error::{Code, Reason};
-
-use crate::{credentials::Credential, discovery::Target::Address};
+use crate::{
+    discovery::Target::Address,
+    error::{Code, Reason},
+    model::CapabilityType,
+    options::Credential,
+};
 
 fn discover(run: &Scenario) -> Outcome {
     run.discover(Address("a.example"))
@@ -76,7 +79,7 @@ fn a_broken_envelope_rejects() {
 fn a_url_may_hold_a_descriptor_which_gives_one_entry() {
     let found = |wanted: &str| {
         let run = scenario().on(DESCRIPTOR, [reply(200, descriptor(json!({})))]);
-        let run = run.with(|options| options.capability_type = Some(wanted.into()));
+        let run = run.with(|options| options.capability_type = Some(CapabilityType::parse(wanted).unwrap()));
         let found = run.discover(Address("https://a.example/summarize.json")).unwrap();
         assert_eq!(run.requests(), [format!("{DESCRIPTOR}?type={wanted}")]);
         assert_eq!(found["source"], "descriptor");

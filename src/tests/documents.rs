@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::scenario::{Step, reply};
-use crate::credentials::{Credential, OAuthClient, Tokens};
+use crate::options::{Credential, OAuthClient, Tokens};
 
 pub const WELL_KNOWN: &str = "GET https://a.example/.well-known/skill-sharing";
 pub const DESCRIPTOR: &str = "GET https://a.example/summarize.json";

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::{
-    credentials::{OAuthClient, Tokens},
     discovery::Target::Address,
     error::{Code, Reason, SkillError},
+    options::{OAuthClient, Tokens},
 };
 
 const BASIC: &str = "Basic YXBwLTE6YSUyQmIlMkZjJTNBZCslQzMlQTk=";
@@ -232,7 +232,7 @@ fn no_secret_or_token_that_a_server_echoes_reaches_an_error_event_or_execution()
     ] {
         let run = as_client(client.clone(), [tokens]).on(CALL, [call]);
         let error = run.invoke(&behind_oauth()).unwrap_err();
-        let shown = serde_json::to_string(&(&*error, run.events.take())).unwrap();
+        let shown = serde_json::to_string(&(error_value(&error), run.events.take())).unwrap();
         assert!(error.message.contains("[redacted]"), "{}", error.message);
         assert_eq!(secrets.iter().find(|secret| shown.contains(**secret)), None, "{shown}");
     }

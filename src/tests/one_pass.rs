@@ -5,11 +5,11 @@ use serde_json::{Value, value::RawValue};
 
 use crate::{
     address::Url,
-    document::{
-        Audience, DocumentKind, Source, formats, url_rules,
-        verdict::{judge_carefully, judge_hopefully},
-    },
     json::{self, Json, Kind},
+    validation::{
+        Audience, DocumentKind, Source, formats, url_rules,
+        verdict::{fast_pass, thorough_pass},
+    },
 };
 
 const SAMPLES: [&str; 4] = [
@@ -60,7 +60,7 @@ fn json_text_is_written_as_json_by_every_serde_json_function() {
     let owned = json::parse(text).unwrap().to_owned_json();
     assert_eq!(serde_json::to_string(&owned).unwrap(), text);
     assert_eq!(serde_json::json!(owned), text.parse::<Value>().unwrap());
-    assert_eq!(json::write(&owned).get(), text);
+    assert_eq!(json::write(&owned).text(), text);
 }
 
 /// Writes a value again, with members out of order, and now and then missing, repeated, escaped or swapped for another.
@@ -114,8 +114,8 @@ fn one_pass_gives_the_careful_verdict_or_none() {
         let audience = if rng.bool() { Audience::Author } else { Audience::Consumer };
         let text = disturb(rng, sample, &scraps);
         let source = Source::Bytes(text.as_bytes());
-        let careful = judge_carefully(source, source.read().unwrap(), kind, audience);
-        match judge_hopefully(source, &text, kind, audience) {
+        let careful = thorough_pass(source, source.read().unwrap(), kind, audience);
+        match fast_pass(source, &text, kind, audience) {
             Some((_, hopeful)) => {
                 assert_eq!(hopeful, careful, "seed {seed}: {text}");
                 *if hopeful.valid { &mut valid } else { &mut invalid } += 1;
@@ -133,7 +133,7 @@ fn one_pass_gives_no_verdict_on_what_is_not_json() {
         for piece in ["", ",", "\"", "}", "]", "\\", "0", "\n"] {
             let mut text = sample.to_owned();
             text.replace_range(place..=place, piece);
-            let verdict = judge_hopefully(Source::Value(&text), &text, DocumentKind::Descriptor, Audience::Author);
+            let verdict = fast_pass(Source::Value(&text), &text, DocumentKind::Descriptor, Audience::Author);
             assert!(verdict.is_none() || text.parse::<Value>().is_ok(), "{text}");
         }
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
-use crate::discovery::Target::Address;
+use crate::{discovery::Target::Address, model::CapabilityType};
 
 const TYPES: [&str; 4] = ["plugin", "api", "knowledge", "task"];
 
@@ -52,7 +52,9 @@ fn an_anonymous_discovery_has_every_skill_but_the_private_ones() {
 fn a_type_filter_gives_all_of_that_type_and_no_others_even_from_a_static_host() {
     for_each_seed(|rng| {
         let (entries, wanted) = (entries(rng, usize::MAX), rng.choice(TYPES).unwrap());
-        let run = scenario().holding(api_key()).with(|options| options.capability_type = Some(wanted.into()));
+        let run = scenario()
+            .holding(api_key())
+            .with(|options| options.capability_type = Some(CapabilityType::parse(wanted).unwrap()));
         assert_eq!(listed(run, &entries), those(&entries, |entry| entry["capability_type"] == wanted));
     });
 }

@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::{documents::*, scenario::*};
-use crate::error::{Code, Reason};
-
-use crate::discovery::Target::Address;
+use crate::{
+    discovery::Target::Address,
+    error::{Code, Reason},
+};
 
 fn redirect(status: u16, location: &str) -> Step {
     bare(status).header("location", location)

@@ -1,9 +1,11 @@
 use serde_json::json;
 
 use super::{documents::*, scenario::*};
-use crate::error::{Code, Reason};
-
-use crate::discovery::Target::Registry;
+use crate::{
+    discovery::Target::Registry,
+    error::{Code, Reason},
+    model::CapabilityType,
+};
 
 const LIST: &str = "GET https://r.example/v1/skills";
 
@@ -25,7 +27,8 @@ fn takes_a_bare_array_skills_or_descriptors() {
         (json!({ "skills": [listed] }), &listed),
         (json!({ "descriptors": [whole] }), &derived),
     ] {
-        let run = scenario().on(LIST, [reply(200, body)]).with(|options| options.capability_type = Some("api".into()));
+        let run =
+            scenario().on(LIST, [reply(200, body)]).with(|options| options.capability_type = Some(CapabilityType::Api));
         let found = discover(&run).unwrap();
         assert_eq!((&found["source"], &found["skills"]), (&json!("registry"), &json!([expected])));
         assert_eq!(run.requests(), [format!("{LIST}?type=api")]);

@@ -7,6 +7,7 @@ use std::{
 };
 
 use futures_util::future::{join_all, select};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::clock::Clock;
@@ -15,16 +16,14 @@ pub use super::{
     step::{Fault, Step, bare, fault, raw, reply},
 };
 use crate::{
-    authorization,
-    credentials::{Credential, OAuthClient},
-    discovery::{self, Target, descriptor::Named},
-    document::{self, Source},
+    auth::{self, code_flow},
+    discovery::{self, Target, descriptor::SkillRef},
     error::{Code, Reason, SkillError},
-    host::{Request, Shelf},
-    invocation::{self, Delivery, Inputs},
-    json::OwnedJson,
-    options::Options,
-    transport::Session,
+    http::{CacheKind, Request, Session},
+    invocation::{self, InvocationResponse},
+    json::{self, OwnedJson},
+    options::{Credential, OAuthClient, Options},
+    validation::{self, Inputs, Source},
 };
 
 #[derive(Default)]
@@ -35,7 +34,7 @@ pub struct Scenario {
     pub sent: RefCell<Vec<(f64, Request)>>,
     /// The step that each of those met.
     pub answered: RefCell<Vec<Step>>,
-    pub shelves: RefCell<BTreeMap<(Shelf, String), String>>,
+    pub caches: RefCell<BTreeMap<(CacheKind, String), String>>,
     /// What `onTokens` has stored.
     pub saved: RefCell<Vec<Value>>,
     pub next_saving_fails: Cell<bool>,
@@ -71,20 +70,34 @@ pub fn fails(outcome: Outcome, code: Code, reason: Reason) -> SkillError {
 }
 
 pub fn value(json: &Option<OwnedJson>) -> Value {
-    json.as_ref().map_or(Value::Null, |json| serde_json::from_str(json.get()).unwrap())
+    json.as_ref().map_or(Value::Null, |json| serde_json::from_str(json.text()).unwrap())
 }
 
-/// Bytes are shown as the member `bytes`.
-fn shown(Delivery { json, bytes }: Delivery) -> Value {
-    let mut response = value(&Some(json));
-    if let Some(bytes) = bytes {
-        response["bytes"] = bytes.into();
+/// Converts one of the crate's types to a `Value`, with its numbers printed as JavaScript prints them.
+pub fn to_value(typed: &impl Serialize) -> Value {
+    value(&Some(json::write(typed)))
+}
+
+/// An output that is not JSON appears as the member `bytes`.
+fn response_value(response: InvocationResponse) -> Value {
+    let mut value = to_value(&response);
+    if let Some(bytes) = response.output_bytes {
+        value["bytes"] = bytes.into();
     }
-    response
+    value
 }
 
-fn named<'a>(skill: &'a Value, text: &'a str) -> Named<'a> {
-    skill.as_str().map_or(Named::Document(Source::Value(text)), Named::Url)
+/// Returns the error as its caller sees it, with the members that are serialised as JSON text parsed again.
+pub fn error_value(error: &SkillError) -> Value {
+    let mut fields = to_value(&**error);
+    for (name, json) in [("details", &error.details), ("retry", &error.retry), ("execution", &error.execution)] {
+        fields[name] = value(json);
+    }
+    fields
+}
+
+fn skill_ref<'a>(skill: &'a Value, text: &'a str) -> SkillRef<'a> {
+    skill.as_str().map_or(SkillRef::Document(Source::Value(text)), SkillRef::Url)
 }
 
 impl Scenario {
@@ -115,9 +128,9 @@ impl Scenario {
 
     pub fn run(&self, flow: impl AsyncFnOnce(&Session<Self>) -> Outcome) -> Outcome {
         if !self.options.caches_descriptors {
-            self.shelves.take();
+            self.caches.take();
         }
-        self.clock.run(Session::run(self, &self.options, flow))
+        self.clock.run(auth::in_session(self, &self.options, flow))
     }
 
     pub fn discover(&self, target: Target) -> Outcome {
@@ -127,7 +140,7 @@ impl Scenario {
     pub fn get_descriptor(&self, skill: &Value) -> Outcome {
         let text = skill.to_string();
         self.run(async |session| {
-            Ok(value(&Some(discovery::descriptor::resolve(session, named(skill, &text)).await?.json)))
+            Ok(value(&Some(discovery::descriptor::resolve(session, skill_ref(skill, &text)).await?.json)))
         })
     }
 
@@ -138,8 +151,8 @@ impl Scenario {
     async fn invoke_at(&self, skill: &Value, delay_ms: f64) -> Outcome {
         self.clock.sleep(delay_ms).await;
         let text = skill.to_string();
-        let flow = async |session: &Session<Self>| invocation::invoke(session, named(skill, &text), HELLO).await;
-        Session::run(self, &self.options, flow).await.map(shown)
+        let flow = async |session: &Session<Self>| invocation::invoke(session, skill_ref(skill, &text), HELLO).await;
+        auth::in_session(self, &self.options, flow).await.map(response_value)
     }
 
     /// One call after each of these delays, all under way together.
@@ -160,22 +173,24 @@ impl Scenario {
     pub fn invoke_with(&self, skill: &Value, inputs: Value) -> Outcome {
         let (text, inputs) = (skill.to_string(), inputs.to_string());
         let inputs = Inputs { source: Source::Value(&inputs), unwritable: &[] };
-        self.run(async |session| invocation::invoke(session, named(skill, &text), inputs).await.map(shown))
+        self.run(async |session| invocation::invoke(session, skill_ref(skill, &text), inputs).await.map(response_value))
     }
 
     pub fn submit(&self, skill: &Value) -> Outcome {
         let text = skill.to_string();
-        self.run(async |session| Ok(value(&Some(invocation::submit(session, named(skill, &text), HELLO).await?))))
+        self.run(async |session| Ok(value(&Some(invocation::submit(session, skill_ref(skill, &text), HELLO).await?))))
     }
 
     pub fn get_status(&self, execution: &Value) -> Outcome {
         self.run(async |session| {
-            invocation::get_status(session, Source::Value(&execution.to_string())).await.map(shown)
+            invocation::get_status(session, Source::Value(&execution.to_string())).await.map(response_value)
         })
     }
 
     pub fn wait_for(&self, execution: &Value) -> Outcome {
-        self.run(async |session| invocation::wait_for(session, Source::Value(&execution.to_string())).await.map(shown))
+        self.run(async |session| {
+            invocation::wait_for(session, Source::Value(&execution.to_string())).await.map(response_value)
+        })
     }
 
     pub fn validate_inputs(&self, skill: &Value, inputs: &str) -> Value {
@@ -185,20 +200,20 @@ impl Scenario {
     }
 
     pub fn check_schemas(&self, skill: &Value) -> Value {
-        json!(self.clock.run(document::check_schemas(self, Source::Bytes(format!("{skill:#}").as_bytes()))))
+        json!(self.clock.run(validation::check_schemas(self, Source::Bytes(format!("{skill:#}").as_bytes()))))
     }
 
     pub fn begin_authorization(&self, skill: &Value, given: &OAuthClient, redirect_uri: &str) -> Outcome {
         let text = skill.to_string();
         self.run(async |session| {
-            Ok(value(&Some(authorization::begin(session, named(skill, &text), given, redirect_uri).await?)))
+            Ok(to_value(&invocation::begin_authorization(session, skill_ref(skill, &text), given, redirect_uri).await?))
         })
     }
 
     pub fn finish_authorization(&self, pending: &Value, callback: &str, given: &OAuthClient) -> Outcome {
         let text = pending.to_string();
         self.run(async |session| {
-            Ok(value(&Some(authorization::finish(session, Source::Value(&text), callback, given).await?)))
+            Ok(to_value(&code_flow::finish(session, Source::Value(&text), callback, given).await?))
         })
     }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
 use super::{documents::*, scenario::*};
-use crate::{document::input_schema, json::parse};
+use crate::{json::parse, model::Skill, schema::input_schema};
 
 const NAMES: [&str; 6] = ["a", "b", "", "a/b~", "é", "0"];
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "object", "array", "null"];
@@ -90,7 +90,7 @@ fn plain_keywords_give_the_engines_verdicts_in_the_same_words() {
 }
 
 fn whole_schema(skill: &Value) -> Value {
-    serde_json::from_str(input_schema(parse(&skill.to_string()).unwrap()).get()).unwrap()
+    serde_json::from_str(input_schema(&Skill::read(parse(&skill.to_string()).unwrap())).text()).unwrap()
 }
 
 #[test]

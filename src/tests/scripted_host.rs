@@ -7,15 +7,18 @@ use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use sha2::{Digest, Sha256};
 
 use super::{
-    scenario::{Scenario, route_of},
+    scenario::{Scenario, route_of, to_value},
     step::{Fault, Step, failure},
 };
 use crate::{
     address::Url,
     engine,
     error::Cause,
-    host::{EngineRun, Host, NetworkFailure, Question, Request, SchemaEngine, Shelf},
+    http::{CacheKind, Event, Host, NetworkFailure, Request},
     json::Json,
+    model::{Entry, Trust},
+    options::Tokens,
+    schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
 };
 
 pub const TOKEN: &str = "token-abcdef";
@@ -37,13 +40,14 @@ impl Scenario {
 
 impl SchemaEngine for Scenario {
     /// Unmetered, so hostile schemas are tested on the package.
-    async fn ask_engine(&self, question: &Question<'_>, _instructions: usize) -> Result<EngineRun, String> {
+    async fn run_engine(&self, request: &SchemaCheckRequest<'_>, _instructions: usize) -> Result<EngineRun, String> {
         self.engine_runs.set(self.engine_runs.get() + 1);
         if let Some(ms) = self.engine_fails_after {
             self.clock.sleep(ms).await;
             return Err("scripted".into());
         }
-        let (Question { schema, value, probes }, mut answer) = (*question, None);
+        let SchemaCheckRequest { schema, value, probes } = *request;
+        let mut answer = None;
         engine::check(schema.text(), value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
         Ok(EngineRun { answer, instructions: 0, was_cut_off: false })
     }
@@ -99,28 +103,32 @@ impl Host for Scenario {
         }
     }
 
-    fn recall(&self, shelf: Shelf, key: &str) -> Option<String> {
-        self.shelves.borrow().get(&(shelf, key.into())).cloned()
+    fn cache_get(&self, kind: CacheKind, key: &str) -> Option<String> {
+        self.caches.borrow().get(&(kind, key.into())).cloned()
     }
 
-    fn remember(&self, shelf: Shelf, key: &str, text: &str) {
-        self.shelves.borrow_mut().insert((shelf, key.into()), text.into());
+    fn cache_set(&self, kind: CacheKind, key: &str, text: &str) {
+        self.caches.borrow_mut().insert((kind, key.into()), text.into());
     }
 
-    fn emit(&self, event: Json) {
-        self.events.borrow_mut().push(serde_json::from_str(event.text()).unwrap());
+    fn emit(&self, event: &Event) {
+        let mut value = to_value(event);
+        if let Event::Status { execution, .. } = event {
+            value["execution"] = serde_json::from_str(execution).unwrap();
+        }
+        self.events.borrow_mut().push(value);
     }
 
-    async fn allows(&self, url: &Url) -> Result<bool, Cause> {
+    async fn allows_url(&self, url: &Url) -> Result<bool, Cause> {
         Ok(self.vetoed != Some(url.host()))
     }
 
-    fn picks(&self, entry: Json) -> bool {
-        !entry.get_str("name").unwrap().contains("unpicked")
+    fn wants_descriptor(&self, entry: &Entry) -> bool {
+        !entry.name.value().contains("unpicked")
     }
 
-    async fn confirms(&self, trust: Json<'_>, _descriptor: Json<'_>) -> Result<bool, Cause> {
-        self.asked_to_confirm.borrow_mut().push(trust.get_str("reason").unwrap().into());
+    async fn confirm_unverified(&self, trust: &Trust, _descriptor: Json<'_>) -> Result<bool, Cause> {
+        self.asked_to_confirm.borrow_mut().push(trust.reason.unwrap().name().into());
         let Some(ms) = self.confirms_after else { return Ok(false) };
         self.clock.sleep(ms).await;
         Ok(true)
@@ -134,16 +142,16 @@ impl Host for Scenario {
         if credential == 0 { Ok(TOKEN.into()) } else { Err(Rc::new("only the first credential has a token")) }
     }
 
-    async fn save_tokens(&self, _credential: usize, tokens: Json<'_>) -> Result<(), Cause> {
+    async fn save_tokens(&self, _credential: usize, tokens: &Tokens) -> Result<(), Cause> {
         self.clock.sleep(SAVING_MS).await;
         if self.next_saving_fails.take() {
             return Err(Rc::new("scripted"));
         }
-        self.saved.borrow_mut().push(serde_json::from_str(tokens.text()).unwrap());
+        self.saved.borrow_mut().push(to_value(tokens));
         Ok(())
     }
 
-    async fn sign(&self, _credential: usize, request: &Request) -> Result<Request, Cause> {
+    async fn sign_request(&self, _credential: usize, request: &Request) -> Result<Request, Cause> {
         let mut signed = request.clone();
         signed.set_header("signature", SIGNATURE);
         Ok(signed)

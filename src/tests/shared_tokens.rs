@@ -2,8 +2,8 @@ use serde_json::json;
 
 use super::{documents::*, scenario::*};
 use crate::{
-    credentials::{OAuthClient, Tokens},
     error::{Code, Reason},
+    options::{OAuthClient, Tokens},
 };
 
 fn expired() -> Scenario {

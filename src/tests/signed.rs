@@ -8,7 +8,7 @@ use super::{
     documents::{descriptor, patched},
     scenario::{Scenario, Step, reply, value},
 };
-use crate::{document::Source, trust::signing::sign_document};
+use crate::{trust::signing::sign_document, validation::Source};
 
 pub const KEYS: &str = "GET https://a.example/.well-known/fayid";
 pub const HOUR_MS: f64 = 3_600_000.0;

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::{
-    credentials::{Credential, OAuthClient},
     error::SkillError,
-    host::{Method, Request, Response},
+    http::{Request, ResponseStream},
+    model::Method,
+    options::{Credential, OAuthClient},
 };
 
 const CALLS: u64 = 10_000;
@@ -133,7 +134,7 @@ fn check(Call { run, timeout_ms, has_key, .. }: &Call, error: Option<&SkillError
             assert_eq!(request.header("idempotency-key").is_some(), *has_key);
             runs += usize::from(request.method != Method::Get && may_have_run(step));
             let has_arrived = step.fault.is_none() && time + step.delay_ms <= *timeout_ms;
-            is_accepted = has_arrived && Response::header(step, ACCEPTS).is_some();
+            is_accepted = has_arrived && ResponseStream::header(step, ACCEPTS).is_some();
         }
     }
     assert!(runs <= 1 || *has_key, "ran {runs} times");
@@ -141,7 +142,7 @@ fn check(Call { run, timeout_ms, has_key, .. }: &Call, error: Option<&SkillError
     if let Some(error) = error {
         assert_eq!(value(&error.execution)["execution_id"] == "e1", is_accepted, "{}", error.message);
     }
-    let shown = serde_json::to_string(&(error.map(|error| &**error), &*run.events.borrow())).unwrap();
+    let shown = serde_json::to_string(&(error.map(error_value), &*run.events.borrow())).unwrap();
     assert!(!API_SECRETS.iter().chain(&ISSUER_SECRETS).any(|secret| shown.contains(secret)), "shown: {shown}");
 }
 

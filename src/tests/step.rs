@@ -4,7 +4,7 @@ use std::future::pending;
 
 use serde_json::Value;
 
-use crate::host::{NetworkFailure, Response};
+use crate::http::{NetworkFailure, ResponseStream};
 
 /// What the server does with one request.
 #[derive(Clone, Default)]
@@ -65,7 +65,7 @@ pub fn failure(never_connected: bool) -> NetworkFailure {
     NetworkFailure { detail: "scripted".into(), never_connected, ..NetworkFailure::default() }
 }
 
-impl Response for Step {
+impl ResponseStream for Step {
     fn status(&self) -> u16 {
         self.status
     }
@@ -79,7 +79,7 @@ impl Response for Step {
     }
 
     fn redirected_to(&self) -> Option<String> {
-        Response::header(self, "landed-at")
+        ResponseStream::header(self, "landed-at")
     }
 
     async fn chunk(&mut self, most: usize) -> Result<Option<Vec<u8>>, NetworkFailure> {

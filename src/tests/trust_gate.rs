@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*, signed::*};
 use crate::{
-    credentials::OAuthClient,
-    discovery::descriptor::Named,
-    document::Source,
+    discovery::descriptor::SkillRef,
     error::{Code, Reason, SkillError},
-    invocation::{self, Inputs},
+    invocation,
+    options::OAuthClient,
+    validation::{Inputs, Source},
 };
 
 const URL: &str = "https://a.example/summarize.json";
@@ -106,7 +106,7 @@ fn a_call_acts_on_the_text_that_was_signed() {
     let text = sign(&skill).to_string().replace("9007199254740992", "9007199254740993");
     let run = provider(scenario());
     let inputs = Inputs { source: Source::Value("{}"), unwritable: &[] };
-    let skill = Named::Document(Source::Value(&text));
+    let skill = SkillRef::Document(Source::Value(&text));
     run.run(async |session| invocation::submit(session, skill, inputs).await.map(|_| Value::Null)).unwrap();
     assert!(run.bodies(CALL)[0].contains(r#"{"n":9007199254740992}"#));
 }
@@ -204,7 +204,8 @@ fn an_altered_descriptor_cannot_send_a_user_to_sign_in() {
 fn mandates_are_sent_in_1_0_and_dropped_with_a_warning_in_1_0_0() {
     let caller = json!({ "id": "cofay_ops", "type": "cofay", "organization_id": "org_a" });
     let run = provider(scenario()).with(|options| {
-        (options.caller, options.mandate_ref) = (Some(caller.to_string()), Some("m/1".into()));
+        options.caller = Some(serde_json::from_value(caller.clone()).unwrap());
+        options.mandate_ref = Some("m/1".into());
     });
     assert_eq!(run.invoke(&signed(json!({}))).unwrap()["warnings"], json!([]));
     assert_eq!(each(&run.invoke(&descriptor(json!({}))).unwrap()["warnings"], "/code"), ["mandate-dropped"; 2]);
@@ -221,7 +222,8 @@ fn a_caller_that_1_0_forbids_is_refused_before_the_call() {
     for (id, kind, path) in
         [("user-1", "ifay", "/caller/id"), ("cofay_a", "ifay", "/caller/id"), ("ifay_a", "user", "/caller/type")]
     {
-        let run = provider(scenario()).with(|it| it.caller = Some(json!({ "id": id, "type": kind }).to_string()));
+        let caller = serde_json::from_value(json!({ "id": id, "type": kind })).unwrap();
+        let run = provider(scenario()).with(|options| options.caller = Some(caller));
         let error = fails(run.invoke(&signed(json!({}))), Code::Validation, Reason::InvalidInputs);
         assert_eq!((each(&value(&error.details), "/path"), run.requests()), (vec![path.into()], vec![KEYS.into()]));
     }

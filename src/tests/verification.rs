@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*, signed::*};
-use crate::{discovery::Target, document::date::epoch_ms, limits};
+use crate::{discovery::Target, limits, model::CapabilityType, validation::date::epoch_ms};
 
 const REGISTRY: &str = "GET https://r.example/skills";
 
@@ -39,7 +39,7 @@ fn an_index_and_all_its_descriptors_take_one_key_document() {
 #[test]
 fn an_index_is_verified_whole_before_it_is_filtered() {
     let index = signed_index(vec![entry(json!({})), entry(json!({ "id": "a.task", "capability_type": "task" }))]);
-    let run = scenario().with(|options| options.capability_type = Some("task".into()));
+    let run = scenario().with(|options| options.capability_type = Some(CapabilityType::Task));
     let found = run.on(WELL_KNOWN, [reply(200, index)]).on(KEYS, [keys(&[1])]).discover(Target::Address("a.example"));
     let found = found.unwrap();
     assert_eq!((each(&found["skills"], "/id"), &found["trust"]["status"]), (vec!["a.task".into()], &json!("verified")));
@@ -105,7 +105,7 @@ fn providers_that_stall_do_not_cost_the_rest_their_verdict() {
     descriptors.push(signed(json!({})));
     let run = run.on(REGISTRY, [reply(200, descriptors.into())]);
     assert_eq!(run.discover(Target::Registry("r.example")).unwrap()["skills"][6]["trust"]["status"], "verified");
-    assert_eq!(run.clock.now(), limits::KEY_PATIENCE_MS);
+    assert_eq!(run.clock.now(), limits::KEY_TIMEOUT_MS);
 }
 
 #[test]

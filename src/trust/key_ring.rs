@@ -1,130 +1,142 @@
-//! The key documents of one call. Each is fetched once at most, and with no credentials.
+//! The key documents of one call. Each is fetched at most once, and without credentials.
 
 use std::{cell::RefCell, rc::Rc};
 
 use super::{
     key_document::{KEY_DOCUMENT_PATH, KeyDocument},
-    verdict::{Doubt, Failed},
+    verdict::VerificationFailure,
 };
 use crate::{
     address::Url,
-    credentials::Withheld,
-    document::Source,
+    auth::{self, RequestPlan},
     error::{Code, Reason, SkillError},
-    host::{Host, Request},
+    http::{Host, Request, Session, Withheld, cache},
     limits,
-    transport::{self, Plan, Retries, Session, cache},
+    model::{RetryPolicy, TrustReason},
+    validation::Source,
 };
 
-/// Documents that came in time are still checked, for this long past the deadline.
+/// Documents that arrived in time are still verified for this long after the deadline.
 const GRACE_MS: f64 = 250.0;
 
-type Keys = Result<Rc<KeyDocument>, Failed>;
+type Keys = Result<Rc<KeyDocument>, VerificationFailure>;
 
+/// Two tasks must not ask a ring for the same origin's keys at the same time, or both would fetch them.
 pub struct KeyRing<'a, H> {
-    session: &'a Session<'a, H>,
-    given: Option<Keys>,
-    now: Option<f64>,
-    /// How long one provider may take, within the deadline.
-    pub patience_ms: f64,
-    known: RefCell<Vec<Known>>,
+    pub(super) session: &'a Session<'a, H>,
+    /// How long one provider may take to send its keys. The call's deadline applies too.
+    pub timeout_ms: f64,
+    given_keys: Option<Keys>,
+    given_time: Option<f64>,
+    providers: RefCell<Vec<ProviderKeys>>,
 }
 
-struct Known {
+#[derive(Clone)]
+struct ProviderKeys {
     home: Url,
-    /// Nothing while they are on their way.
+    /// `None` while they are being fetched.
     keys: Option<Keys>,
     is_from_cache: bool,
 }
 
 impl<'a, H: Host> KeyRing<'a, H> {
     pub fn new(session: &'a Session<'a, H>) -> Self {
-        Self { session, given: None, now: None, patience_ms: f64::INFINITY, known: RefCell::default() }
+        Self { session, timeout_ms: f64::INFINITY, given_keys: None, given_time: None, providers: RefCell::default() }
     }
 
     /// With the caller's own key document, nothing is fetched.
-    pub(super) fn holding(self, given: Option<Source>) -> Self {
-        Self { given: given.map(|source| usable(KeyDocument::read(source))), ..self }
+    pub(super) fn with_keys(self, keys: Option<Source>) -> Self {
+        Self { given_keys: keys.map(|source| into_keys(KeyDocument::read(source))), ..self }
     }
 
-    pub(super) fn at(self, now: Option<f64>) -> Self {
-        Self { now, ..self }
-    }
-
-    pub(super) fn host(&self) -> &H {
-        self.session.host
+    /// Judges proofs and keys at this time, instead of the present.
+    pub(super) fn with_time(self, epoch_ms: Option<f64>) -> Self {
+        Self { given_time: epoch_ms, ..self }
     }
 
     pub(super) fn now(&self) -> f64 {
-        self.now.unwrap_or_else(|| self.host().epoch_ms())
+        self.given_time.unwrap_or_else(|| self.session.host.epoch_ms())
     }
 
-    /// Two tasks must not ask for one origin at the same time, or both would fetch.
-    /// Those that `are_wanting` are fetched again if they came from a client's cache.
-    pub(super) async fn keys_of(&self, home: &Url, are_wanting: bool) -> Keys {
-        if let Some(keys) = &self.given {
+    /// Returns a provider's keys, which may come from the client's cache.
+    pub(super) async fn keys_of(&self, home: &Url) -> Keys {
+        self.look_up(home, true).await
+    }
+
+    /// Fetches a provider's keys if those that we have came from the client's cache, and otherwise returns the same ones.
+    pub(super) async fn uncached_keys_of(&self, home: &Url) -> Keys {
+        self.look_up(home, false).await
+    }
+
+    async fn look_up(&self, home: &Url, accepts_cached: bool) -> Keys {
+        if let Some(keys) = &self.given_keys {
             return keys.clone();
         }
         if self.session.remaining_ms() < -GRACE_MS {
-            return usable(Err(self.session.deadline_passed("the proofs to be checked", "Raise timeoutMs.")));
+            return into_keys(Err(self.session.deadline_error("the proofs to be checked", "Raise timeoutMs.")));
         }
-        let place = self.place_of(home)?;
-        let (held, is_from_cache) =
-            self.known.borrow().get(place).map(|known| (known.keys.clone(), known.is_from_cache)).unwrap_or_default();
-        if let Some(keys) = held.clone().filter(|_| !(are_wanting && is_from_cache)) {
+        let ProviderKeys { keys: known, is_from_cache, .. } = self.find_or_add(home)?;
+        if let Some(keys) = known.clone().filter(|_| accepts_cached || !is_from_cache) {
             return keys;
         }
-        let fetched = self.fetch(home, held.is_none() && self.session.options.caches_descriptors).await;
-        let is_from_cache = matches!(fetched, Ok((_, true)));
-        // An outage does not take away keys that are still fresh.
-        let keys = usable(fetched.map(|(keys, _)| keys)).or_else(|failed| held.unwrap_or(Err(failed)));
-        if let Some(known) = self.known.borrow_mut().get_mut(place) {
-            (known.keys, known.is_from_cache) = (Some(keys.clone()), is_from_cache);
+
+        let url = &home.on_origin(KEY_DOCUMENT_PATH);
+        let uses_cache = known.is_none() && self.session.options.caches_descriptors;
+        let cached = if uses_cache { cache::get(self.session, url).await.transpose() } else { None };
+        let is_from_cache = matches!(cached, Some(Ok(_)));
+        let document = match cached {
+            Some(reply) => reply.and_then(|reply| KeyDocument::read(reply.source())),
+            None => self.fetch(url).await,
+        };
+        // An outage does not take away cached keys that are still fresh.
+        let keys = into_keys(document).or_else(|failure| known.unwrap_or(Err(failure)));
+        if let Some(provider) =
+            self.providers.borrow_mut().iter_mut().find(|provider| provider.home.has_origin_of(home))
+        {
+            provider.keys = Some(keys.clone());
+            provider.is_from_cache = is_from_cache;
         }
         keys
     }
 
-    fn place_of(&self, home: &Url) -> Result<usize, Failed> {
-        let mut known = self.known.borrow_mut();
-        if let Some(place) = known.iter().position(|known| known.home.has_origin_of(home)) {
-            return Ok(place);
+    fn find_or_add(&self, home: &Url) -> Result<ProviderKeys, VerificationFailure> {
+        let mut providers = self.providers.borrow_mut();
+        if let Some(provider) = providers.iter().find(|provider| provider.home.has_origin_of(home)) {
+            return Ok(provider.clone());
         }
-        if known.len() == limits::KEY_DOCUMENTS {
+        if providers.len() == limits::KEY_DOCUMENTS {
             let message = format!("One discovery reads the keys of {} providers at most.", limits::KEY_DOCUMENTS);
-            return Err(Doubt::MissingFayidDocument.because(message));
+            return Err(VerificationFailure::new(TrustReason::MissingFayidDocument, message));
         }
-        known.push(Known { home: home.clone(), keys: None, is_from_cache: false });
-        Ok(known.len() - 1)
+        let provider = ProviderKeys { home: home.clone(), keys: None, is_from_cache: false };
+        providers.push(provider.clone());
+        Ok(provider)
     }
 
-    /// Also says whether they came from the client's cache.
-    async fn fetch(&self, home: &Url, uses_cache: bool) -> Result<(KeyDocument, bool), SkillError> {
-        let (session, url) = (self.session, &home.on_origin(KEY_DOCUMENT_PATH));
-        if uses_cache && let Some(reply) = cache::recall(session, url).await? {
-            return Ok((KeyDocument::read(reply.source())?, true));
-        }
+    async fn fetch(&self, url: &Url) -> Result<KeyDocument, SkillError> {
+        let session = self.session;
         // A revocation must not wait in a browser's cache.
         let request = Request { bypasses_caches: true, ..Request::get(url.clone()) };
-        let (access, max_bytes) = (Err(Withheld::MustBePublic), session.options.small_document_bytes());
-        let plan = Plan { request, access, max_bytes, speaks_for_itself: |_| false };
+        let plan = RequestPlan::new(request, Err(Withheld::MustBePublic), session.options.small_document_bytes());
         let unusable =
             |reason, problem| SkillError::new(Code::EndpointUnreachable, reason, format!("{url} {problem}."));
-        let reply = session.within(self.patience_ms, transport::fetch(session, &plan, Retries::DEFAULT)).await;
+        let reply = session.within(self.timeout_ms, auth::fetch(session, &plan, RetryPolicy::DEFAULT)).await;
         let reply = reply.ok_or_else(|| unusable(Reason::Network, "is too slow to answer"))??;
         if reply.left_its_origin {
             return Err(unusable(Reason::Redirected, "redirects to another origin, which cannot speak for this one"));
         }
         let keys = KeyDocument::read(reply.source())?;
         if session.options.caches_descriptors {
-            cache::remember(session, url, &reply, limits::KEY_FRESHNESS_MS);
+            cache::set(session, url, &reply, limits::KEY_FRESHNESS_MS);
         }
-        Ok((keys, false))
+        Ok(keys)
     }
 }
 
-fn usable(keys: Result<KeyDocument, SkillError>) -> Keys {
-    keys.map(Rc::new).map_err(|fault| {
-        let message = format!("The provider's key document cannot be used. {}", fault.message.trim_end());
-        Failed { fault: Some(fault), ..Doubt::MissingFayidDocument.because(message) }
+fn into_keys(document: Result<KeyDocument, SkillError>) -> Keys {
+    document.map(Rc::new).map_err(|error| VerificationFailure {
+        reason: TrustReason::MissingFayidDocument,
+        message: format!("The provider's key document cannot be used. {}", error.message.trim_end()),
+        key_error: Some(error),
     })
 }

@@ -1,24 +1,30 @@
-//! Writing a proof. The private key stays with the host, which is given only the bytes to sign.
+//! Writes a proof. The private key stays with the host, which is given only the bytes to sign.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use serde::Serialize;
 
-use super::canonical;
+use super::{canonical, jws, verify::read_document};
 use crate::{
     diagnostics::Diagnostic,
-    document::{Edition, Source, version},
     error::{Cause, Code, Reason, SkillError},
-    host::Host,
+    http::{Host, Session},
     json::{self, Json, OwnedJson},
-    transport::Session,
+    model::{DeclaredVersion, Edition},
+    validation::Source,
 };
 
 pub const DEFAULT_LIFETIME_MS: f64 = 60.0 * 60.0 * 1000.0;
 
-/// What a proof will say beside its signature.
-pub struct Claims<'a> {
-    pub kid: &'a str,
-    pub issued_at: &'a str,
-    pub expires_at: &'a str,
+/// A proof that is being made. Without `jws`, it is also the header of its own signature.
+///
+/// The protocol leaves the times unsigned. Repeating them in the header signs them, and other verifiers ignore them.
+#[derive(Serialize)]
+pub struct NewProof<'a> {
+    alg: &'static str,
+    kid: &'a str,
+    issued_at: &'a str,
+    expires_at: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    jws: Option<String>,
 }
 
 /// `signDocument`. Any proof that the document has is replaced.
@@ -28,52 +34,51 @@ pub async fn sign_document(
     kid: &str,
     lifetime_ms: Option<f64>,
 ) -> Result<OwnedJson, SkillError> {
-    let (host, document) = (session.host, super::read_object(source, session.options.argument_bytes())?);
-    if version::declared_edition(document) == Some(Edition::Unsigned) {
+    let host = session.host;
+    let document = read_document(source, session.options.argument_bytes())?;
+    if DeclaredVersion::of(document).is_some_and(|declared| declared.version.edition == Edition::Unsigned) {
         let diagnostic = Diagnostic::new("invalid-protocol-version", "Edition 1.0.0 has no place for a proof.")
             .at("/protocol/version")
             .hint("Write \"1.0\", and give the provider a url and a fay_id.");
         return Err(cannot_sign(diagnostic));
     }
     let now = host.epoch_ms();
-    let (issued_at, expires_at) =
-        (&host.timestamp(now), &host.timestamp(now + lifetime_ms.unwrap_or(DEFAULT_LIFETIME_MS)));
-    let claims = Claims { kid, issued_at, expires_at };
-    let proof = claims.prove(document, async |input| host.sign_proof(input).await).await?;
+    let issued_at = host.timestamp(now);
+    let expires_at = host.timestamp(now + lifetime_ms.unwrap_or(DEFAULT_LIFETIME_MS));
+    let proof =
+        NewProof::new(kid, &issued_at, &expires_at).sign(document, async |input| host.sign_proof(input).await).await?;
+
     let names = document.names();
-    let kept = document.members_in(&names).filter(|(name, ..)| *name != "proof");
-    let members = kept.map(|(name, _, value)| (name.into(), value)).chain([("proof".into(), Json::of(&proof))]);
+    let others = document.members_in(&names).filter(|(name, ..)| *name != "proof");
+    let members = others.map(|(name, _, value)| (name.into(), value)).chain([("proof".into(), proof.as_json())]);
     Ok(json::write_object(&members.collect::<Vec<_>>()))
 }
 
-impl Claims<'_> {
-    pub async fn prove(
-        &self,
+impl<'a> NewProof<'a> {
+    pub fn new(kid: &'a str, issued_at: &'a str, expires_at: &'a str) -> Self {
+        Self { alg: jws::ALGORITHM, kid, issued_at, expires_at, jws: None }
+    }
+
+    /// Returns the value for the document's `proof` member.
+    pub async fn sign(
+        mut self,
         document: Json<'_>,
         sign: impl AsyncFnOnce(&[u8]) -> Result<Vec<u8>, Cause>,
     ) -> Result<OwnedJson, SkillError> {
         let payload = payload_of(document)?;
-        // The protocol leaves the times unsigned. In the header they are signed, and other verifiers ignore them.
-        let claims =
-            [("alg", "EdDSA"), ("kid", self.kid), ("issued_at", self.issued_at), ("expires_at", self.expires_at)];
-        let mut members = Vec::from(claims.map(|(name, value)| (name, json::write(value))));
-        let header = URL_SAFE_NO_PAD.encode(json::write_owned_object(&members).get());
-        let signature = sign(input(&header, &payload).as_bytes()).await.map_err(unusable_key)?;
-        members.push(("jws", json::write(&*format!("{header}..{}", URL_SAFE_NO_PAD.encode(signature)))));
-        Ok(json::write_owned_object(&members))
+        let header = jws::encode(json::write(&self).text().as_bytes());
+        let signature = sign(jws::signing_input(&header, &payload).as_bytes()).await.map_err(unusable_key)?;
+        self.jws = Some(format!("{header}..{}", jws::encode(&signature)));
+        Ok(json::write(&self))
     }
 }
 
+/// The text to sign. It fails for a document that has no canonical form.
 pub fn payload_of(document: Json) -> Result<String, SkillError> {
     canonical::payload(document).ok_or_else(|| {
         let diagnostic = Diagnostic::new("not-json", "It holds half a surrogate pair, or a number that is too large.");
         cannot_sign(diagnostic.hint("RFC 8785 has no form for either."))
     })
-}
-
-/// What a signature is made over (RFC 7515).
-pub(super) fn input(header: &str, payload: &str) -> String {
-    [header, ".", &URL_SAFE_NO_PAD.encode(payload)].concat()
 }
 
 pub fn unusable_key(cause: Cause) -> SkillError {

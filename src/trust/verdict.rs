@@ -3,10 +3,10 @@
 use crate::{
     diagnostics::wording::excerpt,
     error::{Reason, SkillError},
-    json::{self, OwnedJson},
+    model::{Trust, TrustReason, TrustStatus},
 };
 
-pub enum Trust {
+pub enum Verdict {
     /// `payload` is the document as it was signed, which is what a call must act on.
     Verified {
         kid: String,
@@ -14,83 +14,51 @@ pub enum Trust {
     },
     Unverified {
         kid: Option<String>,
-        failed: Failed,
+        failure: VerificationFailure,
     },
-    /// It is of edition 1.0.0.
+    /// The document is of edition 1.0.0.
     Unsigned,
 }
 
 #[derive(Clone)]
-pub struct Failed {
-    pub doubt: Doubt,
+pub struct VerificationFailure {
+    pub reason: TrustReason,
     pub message: String,
-    /// Why the key document could not be read.
-    pub fault: Option<SkillError>,
+    /// Why the key document could not be read, if that is the reason.
+    pub key_error: Option<SkillError>,
 }
 
-/// The reasons of the protocol's reference implementation.
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Doubt {
-    MissingProof,
-    MissingProviderFayId,
-    InvalidProviderFayId,
-    KidProviderMismatch,
-    InvalidTimestamps,
-    OriginMismatch,
-    MissingFayidDocument,
-    FayidSubjectMismatch,
-    KeyNotFound,
-    KeyRevoked,
-    KeyExpired,
-    MalformedJws,
-    InvalidJwsHeader,
-    InvalidJwsSignature,
-    ProofNotYetValid,
-    ProofExpired,
-}
-
-impl Doubt {
-    pub(super) fn because(self, message: impl Into<String>) -> Failed {
-        Failed { doubt: self, message: message.into(), fault: None }
-    }
-
-    /// Whether the caller may go ahead all the same. Nothing that hints at forgery is.
-    pub fn can_be_confirmed(self) -> bool {
-        matches!(self, Self::MissingProof | Self::ProofExpired)
-    }
-
-    /// Whether a sound document comes to this by being kept too long.
-    pub fn comes_with_age(self) -> bool {
-        matches!(self, Self::ProofExpired | Self::KeyExpired | Self::KeyRevoked | Self::KeyNotFound)
+impl VerificationFailure {
+    pub fn new(reason: TrustReason, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into(), key_error: None }
     }
 }
 
-impl Trust {
-    pub fn doubt(&self) -> Option<Doubt> {
-        if let Self::Unverified { failed, .. } = self { Some(failed.doubt) } else { None }
+impl Verdict {
+    pub fn failure(&self) -> Option<&VerificationFailure> {
+        if let Self::Unverified { failure, .. } = self { Some(failure) } else { None }
     }
 
-    /// A deadline that passed is no verdict on the document.
-    pub fn in_time(self) -> Result<Self, SkillError> {
-        match self {
-            Self::Unverified { failed: Failed { fault: Some(fault), .. }, .. } if fault.reason == Reason::Deadline => {
-                Err(fault)
-            }
+    /// If the deadline passed while the keys were fetched, that says nothing of the document, so it becomes an error.
+    pub fn unless_timed_out(self) -> Result<Self, SkillError> {
+        match self.failure().and_then(|failure| failure.key_error.as_ref()) {
+            Some(error) if error.reason == Reason::Deadline => Err(error.clone()),
             _ => Ok(self),
         }
     }
 
-    pub fn to_json(&self) -> OwnedJson {
-        let (status, kid, failed) = match self {
-            Self::Verified { kid, .. } => ("verified", Some(kid.clone()), None),
-            Self::Unverified { kid, failed } => ("unverified", kid.as_deref().map(excerpt), Some(failed)),
-            Self::Unsigned => ("unsigned", None, None),
+    /// The verdict as the caller sees it.
+    pub fn to_trust(&self) -> Trust {
+        let (status, kid) = match self {
+            Self::Verified { kid, .. } => (TrustStatus::Verified, Some(kid.clone())),
+            Self::Unverified { kid, .. } => (TrustStatus::Unverified, kid.as_deref().map(excerpt)),
+            Self::Unsigned => (TrustStatus::Unsigned, None),
         };
-        let mut members = vec![("status", json::write(status))];
-        members.extend(failed.map(|failed| ("reason", json::write(&failed.doubt))));
-        members.extend(kid.map(|kid| ("kid", json::write(&*kid))));
-        members.extend(failed.map(|failed| ("message", json::write(&*failed.message))));
-        json::write_owned_object(&members)
+        Trust {
+            status,
+            reason: self.failure().map(|failure| failure.reason),
+            kid,
+            message: self.failure().map(|failure| failure.message.clone()),
+        }
     }
 }

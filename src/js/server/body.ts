@@ -1,7 +1,8 @@
-/** Gives nothing once there is more than `maxBytes`. Chunks are not kept, as a million small ones take far more room. */
+/** Returns undefined past `maxBytes`. It fills one buffer, because a million small chunks would take far more room. */
 export async function readUpTo(request: Request, maxBytes: number): Promise<Uint8Array | undefined> {
   const reader = request.body?.getReader();
-  let [bytes, length] = [new Uint8Array(0), 0];
+  let bytes = new Uint8Array(0);
+  let length = 0;
   for (;;) {
     const chunk = (await reader?.read())?.value;
     if (!chunk) return bytes.subarray(0, length);

@@ -1,10 +1,10 @@
 // The platform, the request and the store, wrapped for `src/wasm/server/effects.rs`.
 // An exception must never pass through wasm.
 import { SkillError, fromCore } from "../error.js";
-import type { Task } from "../wasm/server.js";
+import type { Row, Task } from "../wasm/server.js";
 import { readUpTo } from "./body.js";
 import { randomBytes, timestamp } from "./platform.js";
-import { finish } from "./task.js";
+import { runTask } from "./task.js";
 import type { Handler, ServerOptions } from "./types.js";
 
 type Context = Parameters<Handler<unknown>["fetch"]>[2];
@@ -17,7 +17,7 @@ export class Effects<Options extends ServerOptions> {
 
   constructor(protected readonly options: Options) {}
 
-  /** Gives the response as soon as there is one. The task may go on. */
+  /** Returns the response as soon as there is one. The task may go on. */
   serve(server: { handle(effects: unknown): Task }, request: Request, context: Context): Promise<Response> {
     if (typeof request?.headers?.get !== "function" || typeof request.url !== "string") {
       throw new TypeError("fetch takes a standard Request. On Node, serve it with @hono/node-server or the like.");
@@ -26,24 +26,24 @@ export class Effects<Options extends ServerOptions> {
     this.#context = context;
     return new Promise((resolve) => {
       this.#respond = resolve;
-      const work = finish(server.handle(this)).catch((error) => {
-        this.tell(error);
-        resolve(brokenDown());
+      const work = runTask(server.handle(this)).catch((error) => {
+        this.notifyOperator(error);
+        resolve(internalError());
       });
       context?.waitUntil?.(work);
     });
   }
 
-  /** A faulty listener must not cost a caller its reply. */
-  tell(error: unknown): void {
+  /** Calls `onError`. If that throws, the caller must still get its reply. */
+  notifyOperator(error: unknown): void {
     const { executionId, options } = this;
     const { onError = console.error } = options;
-    const telling = (async () => onError(error, executionId ? { executionId } : {}))().catch(console.error);
-    this.#context?.waitUntil?.(telling);
+    const notified = (async () => onError(error, executionId ? { executionId } : {}))().catch(console.error);
+    this.#context?.waitUntil?.(notified);
   }
 
   report(error: unknown): void {
-    this.tell(fromCore(error));
+    this.notifyOperator(fromCore(error));
   }
 
   messageOf(error: unknown): string {
@@ -78,13 +78,15 @@ export class Effects<Options extends ServerOptions> {
     return this.request.bodyUsed;
   }
 
-  async body(maxBytes: number, isFramed: boolean): Promise<Uint8Array | undefined> {
-    const body = isFramed ? new Uint8Array(await this.request.arrayBuffer()) : await readUpTo(this.request, maxBytes);
+  async body(maxBytes: number, hasKnownLength: boolean): Promise<Uint8Array | undefined> {
+    const body = hasKnownLength
+      ? new Uint8Array(await this.request.arrayBuffer())
+      : await readUpTo(this.request, maxBytes);
     return body && body.length <= maxBytes ? body : undefined;
   }
 
-  respond(status: number, headers: string, body: string | undefined): void {
-    this.#respond?.(new Response(body, { status, headers: JSON.parse(headers) }));
+  respond(status: number, headers: Record<string, string>, body: string | undefined): void {
+    this.#respond?.(new Response(body, { status, headers }));
   }
 
   get #store() {
@@ -93,23 +95,23 @@ export class Effects<Options extends ServerOptions> {
     return store;
   }
 
-  async get(keys: string): Promise<(string | undefined)[]> {
-    return [...(await this.#store.get(JSON.parse(keys)))];
+  async get(keys: string[]): Promise<(string | undefined)[]> {
+    return [...(await this.#store.get(keys))];
   }
 
-  async swap(row: string, value: string, expected: string | undefined): Promise<boolean> {
-    return this.#store.swap({ ...JSON.parse(row), value }, expected);
+  async swap(row: Row, expected: string | undefined): Promise<boolean> {
+    return this.#store.swap(row, expected);
   }
 
-  async write(changes: string): Promise<void> {
-    await this.#store.write(JSON.parse(changes));
+  async write(changes: [key: string, value: string | null][]): Promise<void> {
+    await this.#store.write(changes);
   }
 
-  async list(prefix: string, after: string, limit: number): Promise<string[]> {
-    return (await this.#store.list(prefix, after, limit)).flat();
+  async list(prefix: string, after: string, limit: number): Promise<[key: string, value: string][]> {
+    return this.#store.list(prefix, after, limit);
   }
 }
 
-function brokenDown(): Response {
+function internalError(): Response {
   return Response.json(new SkillError("ENDPOINT_UNREACHABLE", "The server failed."), { status: 500 });
 }

@@ -13,7 +13,7 @@ export const serverRules: Record<keyof ServerOptions, Rule> = {
   ),
 };
 
-/** Nothing stands for any origin. */
+/** Returns undefined if any origin is allowed. */
 export function corsOrigins({ cors }: ServerOptions): string[] | undefined {
   if (cors === false) return [];
   return Array.isArray(cors) ? cors.map((origin) => new URL(origin).origin) : undefined;

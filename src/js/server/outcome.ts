@@ -10,7 +10,7 @@ export interface Outcome {
 
 export const CRASH: Outcome = { kind: OutcomeKind.Crash };
 
-function written(kind: OutcomeKind, value: unknown): Outcome {
+function jsonOutcome(kind: OutcomeKind, value: unknown): Outcome {
   try {
     return { kind, text: stringify(value) };
   } catch (error) {
@@ -18,15 +18,15 @@ function written(kind: OutcomeKind, value: unknown): Outcome {
   }
 }
 
-export function ofOutput(output: unknown): Outcome {
-  return output === undefined ? { kind: OutcomeKind.Output } : written(OutcomeKind.Output, output);
+export function outputOutcome(output: unknown): Outcome {
+  return output === undefined ? { kind: OutcomeKind.Output } : jsonOutcome(OutcomeKind.Output, output);
 }
 
 /** Only the protocol's members go out, and only in the protocol's types. */
-export function ofError({ code, message, details, retry }: Partial<ExecutionError>): Outcome {
+export function errorOutcome({ code, message, details, retry }: Partial<ExecutionError>): Outcome {
   const { suggested_delay_ms, max_attempts } = retry ?? {};
   const hasRetry = Number.isFinite(suggested_delay_ms) && Number.isFinite(max_attempts);
-  return written(OutcomeKind.Error, {
+  return jsonOutcome(OutcomeKind.Error, {
     code: typeof code === "string" ? code : "EXECUTION_FAILED",
     message: typeof message === "string" ? message : "The skill failed.",
     details,

@@ -1,11 +1,11 @@
-// Two platform calls that each cost a tenth of a fast request, and so are made once for many.
+// Random bytes and timestamps. Each costs a tenth of a fast request, so one platform call serves many requests.
 
 const SECRET_BYTES = 32;
 const pool = new Uint8Array(128 * SECRET_BYTES);
 let used = pool.length;
 let latest = { epochMs: NaN, text: "" };
 
-/** The view is good until the next call. */
+/** The bytes are a view into the pool, so they must be copied before the next call. */
 export function randomBytes(): Uint8Array {
   if (used === pool.length) {
     crypto.getRandomValues(pool);

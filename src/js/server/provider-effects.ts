@@ -1,9 +1,10 @@
 // The operator's `authenticate`, `run` and keys, wrapped for `src/wasm/server/effects.rs`.
-import { askEngine } from "../engine-slot.js";
+import { runEngine } from "../engine-slot.js";
 import { SkillError } from "../error.js";
 import { sign } from "../keys.js";
+import type { Principal as CorePrincipal, Job } from "../wasm/server.js";
 import { Effects } from "./effects.js";
-import { CRASH, type Outcome, ofError, ofOutput } from "./outcome.js";
+import { CRASH, type Outcome, errorOutcome, outputOutcome } from "./outcome.js";
 import { publicKeys } from "./signing.js";
 import type { Principal, ProviderOptions } from "./types.js";
 
@@ -16,14 +17,14 @@ export class ProviderEffects extends Effects<ProviderOptions> {
   #outcome: Outcome | undefined;
   #onOutcome: (() => void) | undefined;
 
-  askEngine = askEngine;
+  runEngine = runEngine;
 
-  about(executionId: string): this {
+  forExecution(executionId: string): this {
     this.executionId = executionId;
     return this;
   }
 
-  async authenticate(): Promise<string | undefined> {
+  async authenticate(): Promise<CorePrincipal | undefined> {
     const { authenticate } = this.options;
     const principal = await authenticate?.(this.request);
     if (!principal) return undefined;
@@ -32,7 +33,7 @@ export class ProviderEffects extends Effects<ProviderOptions> {
       throw new TypeError("authenticate must give null, or { id, scopes? } with a string and an array of strings.");
     }
     this.#principal = principal;
-    return JSON.stringify({ id, scopes });
+    return { idJson: JSON.stringify(id), scopes: (scopes ?? []).filter((scope) => typeof scope === "string") };
   }
 
   signProof(message: BufferSource): Promise<Uint8Array> {
@@ -43,36 +44,35 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     return this.options.signing ? publicKeys(this.options.signing) : [];
   }
 
-  start(skill: number, executionId: string, args: string): void {
-    void this.about(executionId).#run(skill, executionId, args);
+  startRun(job: Job): void {
+    void this.forExecution(job.executionId).#run(job);
   }
 
-  async #run(index: number, executionId: string, args: string): Promise<void> {
-    const [inputs, caller, context, mandateRef] = JSON.parse(args);
-    // Few skills ask for it, and it is slow to make.
+  async #run({ skill, executionId, inputs, caller, context, mandateRef }: Job): Promise<void> {
+    // The signal is made on first use, because that is slow and few skills ask for it.
     const signal = () => (this.#controller ??= new AbortController()).signal;
     try {
-      const output = await this.options.skills[index]?.run(inputs, {
+      const output = await this.options.skills[skill]?.run(JSON.parse(inputs), {
         principal: this.#principal,
-        caller,
-        context,
+        caller: JSON.parse(caller),
+        context: context ? JSON.parse(context) : {},
         ...(mandateRef && { mandateRef }),
         executionId,
         get signal() {
           return signal();
         },
       });
-      this.#outcome = ofOutput(output);
+      this.#outcome = outputOutcome(output);
     } catch (error) {
       const isOurAbort = this.#controller?.signal.aborted && error === this.#controller.signal.reason;
-      if (!(error instanceof SkillError) && !isOurAbort) this.tell(error);
-      this.#outcome = error instanceof SkillError ? ofError(error) : CRASH;
+      if (!(error instanceof SkillError) && !isOurAbort) this.notifyOperator(error);
+      this.#outcome = error instanceof SkillError ? errorOutcome(error) : CRASH;
     }
     this.#onOutcome?.();
   }
 
-  async outcome(ms: number): Promise<Outcome | undefined> {
-    // A run that waits for nothing has ended after this, and needs no timer.
+  async waitForRun(ms: number): Promise<Outcome | undefined> {
+    // A run that awaits nothing has ended by the next microtask, and then no timer is needed.
     await Promise.resolve();
     if (this.#outcome) return this.#outcome;
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -84,7 +84,7 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     return this.#outcome;
   }
 
-  abort(): void {
+  abortRun(): void {
     (this.#controller ??= new AbortController()).abort(new DOMException("The skill's time is up.", "TimeoutError"));
   }
 }

@@ -1,6 +1,7 @@
-// Checks a provider's options, and puts them into the form that `src/provider` reads. Descriptors are checked there.
+// Checks a provider's options, and puts them into the form that `src/server/provider` reads. Descriptors are checked there.
 import { type Rule, aBoolean, aFiniteNumberFrom, aFunction, anObject, anObjectOf, rule } from "../rules.js";
 import { culpritOf, stringify } from "../values.js";
+import type { ProviderOptions as CoreOptions } from "../wasm/server.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { coreSigning, signingRule } from "./signing.js";
 import type { ProviderOptions, Skill } from "./types.js";
@@ -42,7 +43,7 @@ const optionsRule = anObjectOf(
   ["provider", "skills"],
 );
 
-/** Inherited ones too, as a class's `access` must not be lost. Methods are the class's own affair. */
+/** Includes inherited members, so that a class's `access` is not lost. Methods are left out. */
 function membersOf(skill: Skill): object {
   const names = new Set<string>();
   for (let level = skill; level && !Object.hasOwn(level, "hasOwnProperty"); level = Object.getPrototypeOf(level)) {
@@ -52,21 +53,28 @@ function membersOf(skill: Skill): object {
   return Object.fromEntries(members.filter(([, value]) => typeof value !== "function"));
 }
 
-export function coreOptions(options: ProviderOptions): string {
+export function coreOptions(options: ProviderOptions): CoreOptions {
   optionsRule(options, "options");
-  const core = {
-    provider: options.provider,
-    skills: options.skills.map(membersOf),
-    signing: options.signing && coreSigning(options.signing),
-    baseUrl: options.baseUrl,
+  return {
+    provider: toJsonText(options.provider),
+    skills: options.skills.map((skill) => ({
+      definition: toJsonText(membersOf(skill)),
+      scopes: [...(skill.scopes ?? [])],
+      isDeferred: Boolean(skill.deferred),
+    })),
+    signing: options.signing ? coreSigning(options.signing) : undefined,
+    baseUrl: options.baseUrl?.toString(),
     maxBytes: options.maxBytes,
     retentionMs: options.retentionMs,
     corsOrigins: corsOrigins(options),
     hasStore: Boolean(options.store),
     authenticates: Boolean(options.authenticate),
   };
+}
+
+function toJsonText(value: object): string {
   try {
-    return stringify(core);
+    return stringify(value);
   } catch (cause) {
     throw new TypeError(`A skill or the provider holds ${culpritOf(cause)}, which JSON cannot.`, { cause });
   }

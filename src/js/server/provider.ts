@@ -2,21 +2,21 @@
 import { SkillError, inCore } from "../error.js";
 import { aString } from "../rules.js";
 import { tagOf } from "../values.js";
-import { CoreProvider } from "../wasm/server.js";
-import { CRASH, type Outcome, ofError, ofOutput } from "./outcome.js";
+import { WasmProvider } from "../wasm/server.js";
+import { CRASH, type Outcome, errorOutcome, outputOutcome } from "./outcome.js";
 import { perEnv } from "./per-env.js";
 import { ProviderEffects } from "./provider-effects.js";
 import { coreOptions } from "./provider-options.js";
-import { finish } from "./task.js";
+import { runTask } from "./task.js";
 import type { Principal, ProviderOptions, SkillProvider } from "./types.js";
 
 function build(given: ProviderOptions) {
-  const core = inCore(() => new CoreProvider(coreOptions(given)));
-  // A copy, as the core knows each skill by its place.
+  const core = inCore(() => new WasmProvider(coreOptions(given)));
+  // The skills are copied, because the core refers to each by its position.
   return { core, options: { ...given, skills: [...given.skills] } };
 }
 
-/** Gives a `fetch` handler that lists, describes and runs these skills. It throws if one of them is not valid. */
+/** Returns a `fetch` handler that lists, describes and runs these skills. It throws if one of them is not valid. */
 // oxlint-disable-next-line typescript/no-explicit-any -- an env with no annotation must still be usable
 export function createProvider<Env = any, P extends Principal = Principal>(
   options: ProviderOptions<P> | ((env: Env) => ProviderOptions<P>),
@@ -27,8 +27,8 @@ export function createProvider<Env = any, P extends Principal = Principal>(
     aString(executionId, "executionId");
     const { core, options: built } = builtFor(env);
     if (!built.store) throw new TypeError("complete and fail need a provider that has a store.");
-    const effects = new ProviderEffects(built).about(executionId);
-    return finish<boolean>(core.end(executionId, outcome(effects), effects));
+    const effects = new ProviderEffects(built).forExecution(executionId);
+    return runTask<boolean>(core.end(executionId, outcome(effects), effects));
   }
 
   return {
@@ -37,16 +37,16 @@ export function createProvider<Env = any, P extends Principal = Principal>(
       return new ProviderEffects(built).serve(core, request, context);
     },
 
-    complete: (executionId, output, env) => end(executionId, env, () => ofOutput(output)),
+    complete: (executionId, output, env) => end(executionId, env, () => outputOutcome(output)),
 
     fail: (executionId, error, env) =>
       end(executionId, env, (effects) => {
-        if (typeof error === "string") return ofError({ message: error });
+        if (typeof error === "string") return errorOutcome({ message: error });
         // An exception that was caught and passed on may hold anything, so it is treated as one that `run` threw.
         if (error instanceof SkillError || (tagOf(error) === "Object" && !(error instanceof Error))) {
-          return ofError(error as SkillError);
+          return errorOutcome(error as SkillError);
         }
-        effects.tell(error);
+        effects.notifyOperator(error);
         return CRASH;
       }),
   };

@@ -4,11 +4,18 @@ import { aBoolean, aFunction, aNumberFrom, anObjectOf } from "../rules.js";
 import { memoryStore } from "../stores/memory.js";
 import type { SkillEvent } from "../types.js";
 import { isUrl } from "../values.js";
-import { CoreRegistry, addProvider, nextBatch, refreshProvider, removeProvider } from "../wasm/server.js";
+import {
+  type DiscoveredIndex,
+  WasmRegistry,
+  addProvider,
+  nextBatch,
+  refreshProvider,
+  removeProvider,
+} from "../wasm/server.js";
 import { Effects } from "./effects.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { perEnv } from "./per-env.js";
-import { finish } from "./task.js";
+import { runTask } from "./task.js";
 import type { Registry, RegistryOptions } from "./types.js";
 
 /** An index may be 8 MiB, and a Worker has 128 MB. */
@@ -27,14 +34,14 @@ const optionsRule = anObjectOf({
 });
 
 class RegistryEffects extends Effects<RegistryOptions> {
-  async discover(url: string): Promise<string> {
+  async discover(url: string): Promise<DiscoveredIndex> {
     const { fetch, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes, allowHttp, allowLocal, allowUrl } = this.options;
-    // The first success is the index, and any later one its keys.
+    // The first successful response is the index. Any later one is its key document.
     let servedFrom: string | undefined;
     const onEvent = (event: SkillEvent) =>
       event.type === "response" && event.status < 300 && (servedFrom ??= event.url);
     const discovery = await discover(url, { fetch, timeoutMs, maxBytes, allowHttp, allowLocal, allowUrl, onEvent });
-    return JSON.stringify({ ...discovery, servedFrom });
+    return { discovery: JSON.stringify(discovery), servedFrom };
   }
 
   async authorize(): Promise<unknown> {
@@ -48,17 +55,19 @@ function addressOf(domain: unknown): string {
   return String(domain);
 }
 
-/** Gives a `fetch` handler that answers `GET /skills`, and the functions that fill it. */
+/** Returns a `fetch` handler that answers `GET /skills`, and the functions that fill it. */
 // oxlint-disable-next-line typescript/no-explicit-any -- an env with no annotation must still be usable
 export function createRegistry<Env = any>(
   options: RegistryOptions | ((env: Env) => RegistryOptions) = {},
 ): Registry<Env> {
   const builtFor = perEnv(options, (given: RegistryOptions) => {
     optionsRule(given, "options");
-    const { authorize, allowHttp, allowLocal } = given;
-    const core = new CoreRegistry(
-      JSON.stringify({ corsOrigins: corsOrigins(given), authorizes: Boolean(authorize), allowHttp, allowLocal }),
-    );
+    const core = new WasmRegistry({
+      corsOrigins: corsOrigins(given),
+      authorizes: Boolean(given.authorize),
+      allowHttp: Boolean(given.allowHttp),
+      allowLocal: Boolean(given.allowLocal),
+    });
     const complete = { ...given, store: given.store ?? memoryStore() };
     return { core, effects: () => new RegistryEffects(complete) };
   });
@@ -69,17 +78,18 @@ export function createRegistry<Env = any>(
       return effects().serve(core, request, context);
     },
 
-    add: async (domain, env) => JSON.parse(await finish(addProvider(addressOf(domain), builtFor(env).effects()))),
-    remove: async (domain, env) => finish(removeProvider(addressOf(domain), builtFor(env).effects())),
+    add: async (domain, env) => JSON.parse(await runTask(addProvider(addressOf(domain), builtFor(env).effects()))),
+    remove: async (domain, env) => runTask(removeProvider(addressOf(domain), builtFor(env).effects())),
 
     async refresh(env) {
       const effects = builtFor(env).effects();
-      const urls: string[] = JSON.parse(await finish(nextBatch(effects)));
-      const [queue, crawls] = [urls.entries(), [] as Awaited<ReturnType<Registry["refresh"]>>];
+      const urls = await runTask<string[]>(nextBatch(effects));
+      const queue = urls.entries();
+      const crawls: Awaited<ReturnType<Registry["refresh"]>> = [];
       const work = async () => {
         for (const [index, url] of queue) {
-          crawls[index] = await finish<string>(refreshProvider(url, effects)).then(JSON.parse, (error) => {
-            effects.tell(error);
+          crawls[index] = await runTask<string>(refreshProvider(url, effects)).then(JSON.parse, (error) => {
+            effects.notifyOperator(error);
             return { url, error };
           });
         }

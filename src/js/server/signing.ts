@@ -1,8 +1,9 @@
 // A provider's `signing` option: its checks, what the core is told of it, and its public keys.
-import { aKeyId, aPublicKey, publicBytes, showsItsPublicKey, sign, signingRules, verify } from "../keys.js";
+import { aKeyId, aPublicKey, publicBytes, canExportPublicKey, sign, signingRules, verify } from "../keys.js";
 import { type Rule, aBoolean, anObjectOf, rule } from "../rules.js";
 import type { Key } from "../types.js";
 import { tagOf } from "../values.js";
+import type { SigningOptions } from "../wasm/server.js";
 import type { ProviderSigning } from "./types.js";
 
 const otherKeyRule = anObjectOf(
@@ -10,7 +11,7 @@ const otherKeyRule = anObjectOf(
     kid: aKeyId,
     publicKey: (value, name) => {
       aPublicKey(value, name);
-      rule("extractable, so that it can be published", (key) => showsItsPublicKey(key as Key))(value, name);
+      rule("extractable, so that it can be published", (key) => canExportPublicKey(key as Key))(value, name);
     },
     revoked: aBoolean,
     expiresAt: rule(
@@ -29,13 +30,13 @@ const otherKeys: Rule = (value, name) => {
 export const signingRule: Rule = (value, name) => {
   anObjectOf({ ...signingRules, otherKeys }, ["kid", "privateKey"])(value, name);
   const { privateKey, publicKey } = value as ProviderSigning;
-  if (!showsItsPublicKey(publicKey ?? privateKey)) {
+  if (!canExportPublicKey(publicKey ?? privateKey)) {
     throw new TypeError(`${name}.publicKey must be given, and be extractable, so that it can be published.`);
   }
 };
 
-/** It holds no key. */
-export function coreSigning({ kid, lifetimeMs, otherKeys: others }: ProviderSigning): object {
+/** The result holds no key, because keys never enter wasm. */
+export function coreSigning({ kid, lifetimeMs, otherKeys: others }: ProviderSigning): SigningOptions {
   const listed = (others ?? []).map((key) => ({
     kid: key.kid,
     revoked: key.revoked ?? undefined,
@@ -45,7 +46,8 @@ export function coreSigning({ kid, lifetimeMs, otherKeys: others }: ProviderSign
 }
 
 export async function publicKeys({ privateKey, publicKey, otherKeys: others }: ProviderSigning): Promise<string[]> {
-  const [own, probe] = [await publicBytes(publicKey ?? privateKey), new Uint8Array(1)];
+  const own = await publicBytes(publicKey ?? privateKey);
+  const probe = new Uint8Array(1);
   if (!(await verify(own, await sign(privateKey, probe), probe))) {
     throw new TypeError("signing's public key does not belong to its private key, so no proof would hold.");
   }

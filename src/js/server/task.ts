@@ -2,26 +2,28 @@
 import { fromCore } from "../error.js";
 import type { Task } from "../wasm/server.js";
 
-export async function finish<T>(task: Task): Promise<T> {
+export async function runTask<T>(task: Task): Promise<T> {
   try {
-    let step = task.resume(undefined, false);
-    while (typeof step === "object") {
+    let promise = task.resume(undefined, false);
+    while (promise) {
+      let outcome: unknown;
       let wasRejected = false;
       try {
-        step = await step;
+        outcome = await promise;
       } catch (error) {
-        [step, wasRejected] = [error, true];
+        outcome = error;
+        wasRejected = true;
       }
-      step = task.resume(step, wasRejected);
+      promise = task.resume(outcome, wasRejected);
     }
-    return step;
+    return task.result();
   } catch (thrown) {
     throw fromCore(thrown);
   } finally {
     try {
       task.free();
     } catch {
-      // A trap leaves the task borrowed, and is the error worth reporting.
+      // After a trap the task is still borrowed and cannot be freed. The trap is the error to report.
     }
   }
 }

@@ -36,7 +36,7 @@ export interface Skill<P extends Principal = Principal>
   timeout_ms?: number | undefined;
   /** `run` only starts the work, and `complete` or `fail` ends it. It needs a store and `timeout_ms`. */
   deferred?: boolean | undefined;
-  /** Gives the output. Its inputs have been checked, and have their defaults. */
+  /** Returns the output. Its inputs have been checked, and have their defaults. */
   // oxlint-disable-next-line typescript/no-explicit-any -- their types are in the descriptor, which TypeScript cannot read
   run(inputs: Record<string, any>, context: RunContext<P>): unknown;
 }
@@ -66,7 +66,7 @@ export interface ProviderSigning extends Signing {
 export interface ProviderOptions<P extends Principal = Principal> extends ServerOptions {
   provider: Provider;
   skills: readonly Skill<P>[];
-  /** Gives null for a request without valid credentials. To read the body, clone the request. */
+  /** Returns null for a request without valid credentials. To read the body, clone the request. */
   authenticate?: ((request: Request) => P | null | undefined | Promise<P | null | undefined>) | undefined;
   /** Selects edition 1.0, and signs every document. It needs `provider.url`. */
   signing?: ProviderSigning | undefined;
@@ -119,7 +119,7 @@ export interface Crawl {
 export interface Registry<Env = unknown> extends Handler<Env> {
   /** Reads a provider and lists its skills. Rejects, and changes nothing, if it cannot be read. */
   add(this: void, domain: string | URL, env?: Env): Promise<Crawl>;
-  /** Gives false if the provider was not known. */
+  /** Returns false if the provider was not known. */
   remove(this: void, domain: string | URL, env?: Env): Promise<boolean>;
   /** Reads the next ten providers again. One that gives an `error` keeps its entries. */
   refresh(this: void, env?: Env): Promise<(Crawl | { url: string; error: unknown })[]>;

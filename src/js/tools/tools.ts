@@ -1,10 +1,13 @@
 // Discovered skills, as tools for a model.
+import { documentArgument } from "../arguments.js";
 import { type Client, type ClientOptions, createClient } from "../client.js";
 import type { SkillDescriptor } from "../documents.js";
-import { SkillError } from "../error.js";
+import { SkillError, inCore } from "../error.js";
+import { coreOptions } from "../options.js";
 import { aFunction, rule } from "../rules.js";
 import type { CallOptions, Discovery, InputSchema, SkillEntry, SkillEvent, Trust } from "../types.js";
-import { forAModel } from "./advice.js";
+import { screenTrust } from "../wasm/core.js";
+import { explainToModel } from "./advice.js";
 import { nameOf } from "./names.js";
 
 export interface Tool {
@@ -13,12 +16,12 @@ export interface Tool {
   title: string;
   description: string;
   inputSchema: InputSchema;
-  /** Gives the skill's output. It rejects with a `SkillError` whose message is written for the model. */
+  /** Returns the skill's output. It rejects with a `SkillError` whose message is written for the model. */
   execute(this: void, inputs?: object, options?: { signal?: AbortSignal | undefined }): Promise<unknown>;
 }
 
 export interface ToolOptions extends ClientOptions {
-  /** Hears of each skill that gives no tool. By default it is a `console.warn`. */
+  /** Is called for each skill that cannot become a tool. The default calls `console.warn`. */
   onSkip?: ((error: SkillError, entry: SkillEntry) => void) | undefined;
 }
 
@@ -29,37 +32,39 @@ const someDiscoveries = rule("what discover gave, or an array of those", (value)
   (value as Discovery[]).every((discovery) => Array.isArray(discovery?.skills)),
 );
 
-/** Gives a tool for each skill that could be called. It fetches the descriptors that discovery has not. */
+/** Returns a tool for each skill that could be called. It fetches the descriptors that discovery has not. */
 export async function toTools(discovery: Discovery | readonly Discovery[], options?: ToolOptions): Promise<Tool[]> {
-  const [discoveries, { onSkip, ...defaults }] = [[discovery].flat(), options ?? {}];
+  const discoveries = [discovery].flat();
+  const { onSkip, ...defaults } = options ?? {};
   someDiscoveries(discoveries, "discovery");
   aFunction(onSkip ?? warn, "options.onSkip");
   const client = createClient(defaults);
   const isMixed = discoveries.length > 1 || discoveries[0]?.source === "registry";
   const entries = discoveries.flatMap(({ skills }) => skills);
   // An altered index may lead to a stranger's descriptors, which verify by themselves.
-  const doubts = new Map(
+  const unverifiedIndexOf = new Map(
     discoveries.flatMap(({ skills, trust }) => (trust?.reason ? skills.map((entry) => [entry, trust] as const) : [])),
   );
 
-  const [queue, made] = [entries.entries(), [] as (Tool | SkillError)[]];
+  const queue = entries.entries();
+  const results: (Tool | SkillError)[] = [];
   const work = async () => {
-    for (const [place, entry] of queue) {
+    for (const [index, entry] of queue) {
       try {
-        refuseUntrusted(doubts.get(entry), defaults);
-        made[place] = await toolOf(client, entry, isMixed, defaults);
+        refuseUntrusted(unverifiedIndexOf.get(entry), defaults);
+        results[index] = await toolOf(client, entry, isMixed, defaults);
       } catch (error) {
         if (!(error instanceof SkillError)) throw error;
-        made[place] = error;
+        results[index] = error;
       }
     }
   };
   await Promise.all(Array.from({ length: DESCRIPTORS_AT_ONCE }, work));
 
   const tools = new Map<string, Tool>();
-  for (const [place, tool] of made.entries()) {
-    if (tool instanceof SkillError) (onSkip ?? warn)(tool, entries[place] as SkillEntry);
-    // Two discoveries may list the very same skill.
+  for (const [index, tool] of results.entries()) {
+    if (tool instanceof SkillError) (onSkip ?? warn)(tool, entries[index] as SkillEntry);
+    // Two discoveries may list the same skill.
     else if (!tools.has(tool.name)) tools.set(tool.name, tool);
   }
   return [...tools.values()];
@@ -84,19 +89,15 @@ async function toolOf(client: Client, entry: SkillEntry, isMixed: boolean, defau
   };
 }
 
-/** Anyone can write another's URL into a descriptor, but not serve it from there too. */
+/** Includes where the descriptor is served from, because anyone can write another provider's URL into one. */
 function providerOf({ descriptor_url, descriptor }: SkillEntry & { descriptor: SkillDescriptor }): string {
   const urls = [descriptor_url, descriptor.endpoint.url, descriptor.provider.url ?? descriptor.endpoint.url];
   return urls.map((url) => new URL(url).origin).join(" ");
 }
 
-/** A call would be refused, and meanwhile a forger's description would be in the model's prompt. */
-function refuseUntrusted(trust: Trust | undefined, { trust: wanted, confirmUnverified }: ClientOptions): void {
-  if (!trust) return;
-  const mayPass = trust.reason === "PROOF_EXPIRED" || (trust.reason === "MISSING_PROOF" && confirmUnverified);
-  if (trust.status === "verified" || mayPass || (trust.status === "unsigned" && wanted !== "signed")) return;
-  const message = `The skill is not verified. ${trust.message ?? "It is of edition 1.0.0, which has no proofs."}`;
-  throw Object.assign(new SkillError("PERMISSION_DENIED", message, { details: trust }), { reason: "untrusted" });
+/** A skill that could not be called must not be offered either, or a forger's description would reach the prompt. */
+function refuseUntrusted(trust: Trust | undefined, options: ClientOptions): void {
+  if (trust) inCore(() => screenTrust(documentArgument(trust), coreOptions(options)));
 }
 
 async function call(client: Client, skill: SkillEntry, inputs: object | undefined, options: CallOptions) {
@@ -108,6 +109,6 @@ async function call(client: Client, skill: SkillEntry, inputs: object | undefine
   try {
     return (await client.invoke(skill, inputs, { ...options, onEvent })).output;
   } catch (error) {
-    throw error instanceof SkillError ? forAModel(error, mayHaveArrived) : error;
+    throw error instanceof SkillError ? explainToModel(error, mayHaveArrived) : error;
   }
 }

@@ -2,33 +2,39 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{call::Call, hooks::Hooks, passed::Passed};
-use crate::{audit, discovery::parse_address, invocation::Delivery, json, limits};
-
-#[wasm_bindgen(js_name = originOf)]
-pub fn origin_of(typed: &str) -> Option<String> {
-    Some(parse_address(typed).ok().filter(|url| url.is_http())?.origin())
-}
+use super::{
+    argument::JsArgument,
+    call::{Call, CallResult, JsOptions},
+    hooks::Hooks,
+};
+use crate::{audit, json, limits};
 
 #[wasm_bindgen]
-pub fn review(document: Passed, options: &str, hooks: Hooks) -> Call {
+pub fn review(document: JsArgument, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let document = document.copy_in(limits::DOCUMENT_BYTES);
-        Ok(json::write(&audit::review(session.host, document.source(), None).await).into())
+        Ok(CallResult::of(&audit::review(session.host, document.source(), None).await))
     })
 }
 
-/// Its bytes are the answer's `output`.
+/// The document's bytes are the result's `output`.
 #[wasm_bindgen]
-pub fn download(address: String, options: &str, hooks: Hooks) -> Call {
+pub fn download(address: String, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
-        Ok(Delivery { json: json::write_object(&[]), bytes: Some(audit::download(session, &address).await?) }.into())
+        let bytes = audit::download(session, &address).await?;
+        Ok(CallResult::from(json::write_object(&[])).with_output_bytes(Some(&bytes)))
     })
 }
 
 #[wasm_bindgen(js_name = auditProvider)]
-pub fn audit_provider(domain: String, wants_cors: bool, patience_ms: f64, options: &str, hooks: Hooks) -> Call {
+pub fn audit_provider(
+    domain: String,
+    requires_cors: bool,
+    request_timeout_ms: f64,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Call {
     Call::new(options, hooks, async move |session| {
-        Ok(audit::audit(session, &domain, wants_cors, patience_ms).await?.into())
+        Ok(audit::audit(session, &domain, requires_cors, request_timeout_ms).await?.into())
     })
 }

@@ -1,4 +1,4 @@
-//! A call in progress, polled by `src/js/drive.ts`.
+//! A call in progress, which `src/js/drive.ts` polls.
 //!
 //! An exported `async fn` would share one task queue between calls. In workerd that runs one
 //! request's work in another's context, and everywhere it turns a trap into a dead process.
@@ -9,44 +9,67 @@ use std::{
     task::{Context, Poll, Wake, Waker},
 };
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{hooks::Hooks, host::WasmHost};
+use super::{hooks::Hooks, host::ClientHost};
 use crate::{
-    error::SkillError, invocation::Delivery, json::OwnedJson, options::Options, transport::Session, wasm::from_shell,
+    auth,
+    error::SkillError,
+    http::Session,
+    invocation::InvocationResponse,
+    json::{self, OwnedJson},
+    options::Options,
+    wasm::convert::{from_js, to_js},
 };
 
-/// `[JSON text, the output's bytes or undefined]`
-pub struct Answer(Array);
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Options")]
+    pub type JsOptions;
+}
+
+/// What a call returns.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct CallResult {
+    json: String,
+    /// An output that is not JSON. The shell makes it the result's `output`.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Uint8Array | undefined")]
+    output_bytes: JsValue,
+}
 
 /// Freeing it drops the future, which clears its timers and ends its requests.
 #[wasm_bindgen]
 pub struct Call {
-    future: Pin<Box<dyn Future<Output = Result<Answer, SkillError>>>>,
+    future: Pin<Box<dyn Future<Output = Result<CallResult, JsValue>>>>,
     waker: Waker,
 }
 
 impl Call {
     pub(super) fn new(
-        options: &str,
+        options: JsOptions,
         hooks: Hooks,
-        flow: impl AsyncFnOnce(&Session<WasmHost>) -> Result<Answer, SkillError> + 'static,
+        flow: impl AsyncFnOnce(&Session<ClientHost>) -> Result<CallResult, SkillError> + 'static,
     ) -> Self {
-        let options = Options::of(from_shell(options));
+        let options = from_js::<Options>(options);
         let waker = Arc::new(hooks.clone()).into();
-        let future = Box::pin(async move { Session::run(&WasmHost(hooks), &options, flow).await });
+        let future = Box::pin(async move { Ok(auth::in_session(&ClientHost(hooks), &options?, flow).await?) });
         Self { future, waker }
     }
 }
 
 #[wasm_bindgen]
 impl Call {
-    /// Gives nothing until the call has ended.
-    pub fn poll(&mut self) -> Result<Option<Array>, JsValue> {
+    /// Returns undefined until the call has ended.
+    #[wasm_bindgen(unchecked_return_type = "CallResult | undefined")]
+    pub fn poll(&mut self) -> Result<JsValue, JsValue> {
         match self.future.as_mut().poll(&mut Context::from_waker(&self.waker)) {
-            Poll::Ready(outcome) => Ok(Some(outcome?.0)),
-            Poll::Pending => Ok(None),
+            Poll::Ready(outcome) => Ok(to_js(&outcome?)),
+            Poll::Pending => Ok(JsValue::UNDEFINED),
         }
     }
 }
@@ -57,14 +80,24 @@ impl Wake for Hooks {
     }
 }
 
-impl From<OwnedJson> for Answer {
-    fn from(json: OwnedJson) -> Self {
-        Delivery { json, bytes: None }.into()
+impl CallResult {
+    pub fn of(value: &impl Serialize) -> Self {
+        json::write(value).into()
+    }
+
+    pub fn with_output_bytes(self, bytes: Option<&[u8]>) -> Self {
+        Self { output_bytes: bytes.map(Uint8Array::from).into(), ..self }
     }
 }
 
-impl From<Delivery> for Answer {
-    fn from(Delivery { json, bytes }: Delivery) -> Self {
-        Self(Array::of2(&json.get().into(), &bytes.as_deref().map(Uint8Array::from).into()))
+impl From<OwnedJson> for CallResult {
+    fn from(json: OwnedJson) -> Self {
+        Self { json: json.into_text(), output_bytes: JsValue::UNDEFINED }
+    }
+}
+
+impl From<InvocationResponse> for CallResult {
+    fn from(response: InvocationResponse) -> Self {
+        Self::of(&response).with_output_bytes(response.output_bytes.as_deref())
     }
 }

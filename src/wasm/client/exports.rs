@@ -1,170 +1,224 @@
-//! The exports of the core, which `src/js/functions.ts` calls.
+//! The exports of the core, which `src/js/functions.ts` calls. Those that return a `Call` are asynchronous.
 
 use wasm_bindgen::prelude::*;
 
 use super::{
-    call::{Answer, Call},
+    argument::{Argument, JsArgument},
+    call::{Call, CallResult, JsOptions},
     hooks::Hooks,
-    passed::{Copied, Passed},
 };
 use crate::{
-    authorization,
-    credentials::OAuthClient,
+    address::target,
+    auth::code_flow,
     discovery::{self, Target, descriptor},
-    document::{self, Audience, DocumentKind, Edition, shape, version},
-    invocation::{self, Inputs},
+    http::parse_address,
+    invocation,
     json::{self, Json},
-    limits, trust,
-    wasm::from_shell,
+    limits,
+    model::{self, CapabilityType, Edition, Skill, Trust},
+    options::OAuthClient,
+    schema,
+    trust::{self, gate},
+    validation::{self, Audience, DocumentKind, Inputs},
+    wasm::convert::{from_js, to_js},
 };
 
-/// Gives the verdict as JSON, or for a clean document a boolean: whether it is of 1.0.
-/// `is_signed` is given where the caller has named an edition.
 #[wasm_bindgen]
-pub fn validate(document: &Passed, is_index: bool, is_signed: Option<bool>) -> JsValue {
-    let edition = is_signed.map(|is_signed| if is_signed { Edition::Signed } else { Edition::Unsigned });
+extern "C" {
+    #[wasm_bindgen(typescript_type = "OAuthClient")]
+    pub type JsOAuthClient;
+}
+
+/// Returns the verdict as JSON text. For a document with no problems at all, it returns only whether that is of the
+/// signed edition, which saves writing and parsing the verdict. `edition` is given if the caller has named one.
+#[wasm_bindgen(unchecked_return_type = "string | boolean")]
+pub fn validate(document: &JsArgument, is_index: bool, edition: Option<String>) -> JsValue {
     let kind = if is_index { DocumentKind::Index } else { DocumentKind::Descriptor };
-    let document = document.copy_in(limits::DOCUMENT_BYTES);
-    let verdict = document::validate(document.source(), kind, edition.map_or(Audience::Author, Audience::AuthorOf));
+    let audience = edition.as_deref().and_then(Edition::parse).map_or(Audience::Author, Audience::AuthorOf);
+    let verdict = validation::validate(document.copy_in(limits::DOCUMENT_BYTES).source(), kind, audience);
     if verdict.valid && verdict.warnings.is_empty() && !verdict.truncated {
         return (verdict.edition == Some(Edition::Signed.name())).into();
     }
-    json::write(&verdict).get().into()
+    json::write(&verdict).text().into()
 }
 
-/// Gives the descriptor's text. `is_tolerant` lets unknown members pass, as for a fetched one.
-#[wasm_bindgen(js_name = acceptDescriptor)]
-pub fn accept_descriptor(document: &Passed, is_tolerant: bool) -> Result<JsValue, JsValue> {
+/// Returns a valid descriptor's text. `is_tolerant` lets unknown members pass, as for a fetched descriptor.
+#[wasm_bindgen(js_name = acceptDescriptor, unchecked_return_type = "string")]
+pub fn accept_descriptor(document: &JsArgument, is_tolerant: bool) -> Result<JsValue, JsValue> {
     let audience = if is_tolerant { Audience::Consumer } else { Audience::Author };
-    Ok(accepted(&document.copy_in(limits::DOCUMENT_BYTES), audience)?.text().into())
+    Ok(valid_descriptor(&document.copy_in(limits::DOCUMENT_BYTES), audience)?.text().into())
 }
 
 #[wasm_bindgen(js_name = inputSchema)]
-pub fn input_schema(document: &Passed) -> Result<JsValue, JsValue> {
-    let document = document.copy_in(limits::DOCUMENT_BYTES);
-    Ok(document::input_schema(accepted(&document, Audience::Consumer)?).get().into())
+pub fn input_schema(document: &JsArgument) -> Result<String, JsValue> {
+    let skill = Skill::read(valid_descriptor(&document.copy_in(limits::DOCUMENT_BYTES), Audience::Consumer)?);
+    Ok(schema::input_schema(&skill).into_text())
 }
 
-fn accepted(document: &Copied, audience: Audience) -> Result<Json<'_>, JsValue> {
-    let (source, subject) = (document.source(), "The descriptor");
-    let root = source.read().map_err(|unreadable| unreadable.into_error(subject))?;
-    document::accept_descriptor(source, root, audience, subject)?;
+fn valid_descriptor(document: &Argument, audience: Audience) -> Result<Json<'_>, JsValue> {
+    let subject = "The descriptor";
+    let root = document.source().read().map_err(|unreadable| unreadable.into_error(subject))?;
+    validation::accept_descriptor(document.source(), root, audience, subject)?;
     Ok(root)
 }
 
 #[wasm_bindgen(js_name = checkSchemas)]
-pub fn check_schemas(descriptor: Passed, options: &str, hooks: Hooks) -> Call {
+pub fn check_schemas(descriptor: JsArgument, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let descriptor = descriptor.copy_in(limits::DOCUMENT_BYTES);
-        Ok(json::write(&document::check_schemas(session.host, descriptor.source()).await).into())
+        Ok(CallResult::of(&validation::check_schemas(session.host, descriptor.source()).await))
     })
 }
 
 #[wasm_bindgen(js_name = validateInputs)]
-pub fn validate_inputs(descriptor: Passed, inputs: Passed, options: &str, hooks: Hooks) -> Call {
-    let unwritable = inputs.unwritable();
-    Call::new(options, hooks, async move |session| {
-        let (descriptor, inputs) = (descriptor.copy_in(limits::DOCUMENT_BYTES), inputs.copy_in(limits::DOCUMENT_BYTES));
+pub fn validate_inputs(
+    descriptor: JsArgument,
+    inputs: JsArgument,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Result<Call, JsValue> {
+    let unwritable = inputs.unwritable_inputs()?;
+    Ok(Call::new(options, hooks, async move |session| {
+        let descriptor = descriptor.copy_in(limits::DOCUMENT_BYTES);
+        let inputs = inputs.copy_in(limits::DOCUMENT_BYTES);
         let inputs = Inputs { source: inputs.source(), unwritable: &unwritable };
-        Ok(json::write(&invocation::validate_inputs(session, descriptor.source(), inputs).await).into())
-    })
+        Ok(CallResult::of(&invocation::validate_inputs(session, descriptor.source(), inputs).await))
+    }))
 }
 
 #[wasm_bindgen(js_name = isCompatible)]
 pub fn is_compatible(protocol_version: &str) -> bool {
-    version::is_compatible(protocol_version)
+    model::is_compatible(protocol_version)
 }
 
-#[wasm_bindgen(js_name = capabilityTypes)]
-pub fn capability_types() -> String {
-    shape::capability_types().join(" ")
+#[wasm_bindgen(js_name = capabilityTypes, unchecked_return_type = "CapabilityType[]")]
+pub fn capability_types() -> JsValue {
+    to_js(CapabilityType::NAMES)
+}
+
+/// The origin of an address as a user would type it, or undefined if it is not a domain or an http(s) URL.
+#[wasm_bindgen(js_name = originOf)]
+pub fn origin_of(typed: &str) -> Option<String> {
+    Some(target::parse(typed).filter(|url| url.is_http())?.origin())
 }
 
 #[wasm_bindgen(js_name = verifyDocument)]
 pub fn verify_document(
-    document: Passed,
-    keys: Option<Passed>,
+    document: JsArgument,
+    keys: Option<JsArgument>,
     origin: Option<String>,
     now: Option<f64>,
-    options: &str,
+    options: JsOptions,
     hooks: Hooks,
 ) -> Call {
     Call::new(options, hooks, async move |session| {
         let max_bytes = session.options.argument_bytes();
-        let (document, keys) = (document.copy_in(max_bytes), keys.map(|keys| keys.copy_in(max_bytes)));
-        let origin = origin.as_deref().map(discovery::parse_address).transpose()?;
-        let keys = keys.as_ref().map(Copied::source);
-        Ok(trust::verify_document(session, document.source(), keys, origin.as_ref(), now).await?.to_json().into())
+        let document = document.copy_in(max_bytes);
+        let keys = keys.map(|keys| keys.copy_in(max_bytes));
+        let keys = keys.as_ref().map(Argument::source);
+        let origin = origin.as_deref().map(parse_address).transpose()?;
+        Ok(CallResult::of(&trust::verify_document(session, document.source(), keys, origin.as_ref(), now).await?))
     })
 }
 
+/// Throws if a skill with this verdict should not be offered as a tool. The verdict is part of a discovery.
+#[wasm_bindgen(js_name = screenTrust)]
+pub fn screen_trust(trust: &JsArgument, options: JsOptions) -> Result<(), JsValue> {
+    let trust = Trust::read(trust.copy_in(limits::DOCUMENT_BYTES).source().read().unwrap_or(Json::NULL));
+    Ok(gate::screen(&trust, &from_js(options)?)?)
+}
+
 #[wasm_bindgen(js_name = signDocument)]
-pub fn sign_document(document: Passed, kid: String, lifetime_ms: Option<f64>, options: &str, hooks: Hooks) -> Call {
+pub fn sign_document(
+    document: JsArgument,
+    kid: String,
+    lifetime_ms: Option<f64>,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Call {
     Call::new(options, hooks, async move |session| {
         let document = document.copy_in(session.options.argument_bytes());
-        trust::signing::sign_document(session, document.source(), &kid, lifetime_ms).await.map(Answer::from)
+        Ok(trust::signing::sign_document(session, document.source(), &kid, lifetime_ms).await?.into())
     })
 }
 
 #[wasm_bindgen]
-pub fn discover(address: String, is_registry: bool, options: &str, hooks: Hooks) -> Call {
+pub fn discover(address: String, is_registry: bool, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let target = if is_registry { Target::Registry(&address) } else { Target::Address(&address) };
-        discovery::discover(session, target).await.map(Answer::from)
+        Ok(discovery::discover(session, target).await?.into())
     })
 }
 
 #[wasm_bindgen(js_name = getDescriptor)]
-pub fn get_descriptor(skill: Passed, options: &str, hooks: Hooks) -> Call {
+pub fn get_descriptor(skill: JsArgument, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let skill = skill.copy_in(session.options.argument_bytes());
         Ok(descriptor::resolve(session, skill.as_skill()).await?.json.into())
     })
 }
 
-/// `invoke` if it `waits`, and `submit` if not.
+/// `invoke`, or `submit` if `waits` is false. They share one export, so that the wasm has one copy of this code.
 #[wasm_bindgen]
-pub fn start(skill: Passed, inputs: Passed, waits: bool, options: &str, hooks: Hooks) -> Call {
-    let unwritable = inputs.unwritable();
-    Call::new(options, hooks, async move |session| {
-        let max_bytes = session.options.argument_bytes();
-        let (skill, inputs) = (skill.copy_in(max_bytes), inputs.copy_in(max_bytes));
-        let (skill, inputs) = (skill.as_skill(), Inputs { source: inputs.source(), unwritable: &unwritable });
+pub fn invoke(
+    skill: JsArgument,
+    inputs: JsArgument,
+    waits: bool,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Result<Call, JsValue> {
+    let unwritable = inputs.unwritable_inputs()?;
+    Ok(Call::new(options, hooks, async move |session| {
+        let skill = skill.copy_in(session.options.argument_bytes());
+        let inputs = inputs.copy_in(session.options.argument_bytes());
+        let inputs = Inputs { source: inputs.source(), unwritable: &unwritable };
         if waits {
-            invocation::invoke(session, skill, inputs).await.map(Answer::from)
+            Ok(invocation::invoke(session, skill.as_skill(), inputs).await?.into())
         } else {
-            invocation::submit(session, skill, inputs).await.map(Answer::from)
+            Ok(invocation::submit(session, skill.as_skill(), inputs).await?.into())
         }
-    })
+    }))
 }
 
-/// `waitFor` if it `waits`, and `getStatus` if not.
+/// `waitFor`, or `getStatus` if `waits` is false.
 #[wasm_bindgen]
-pub fn resume(execution: Passed, waits: bool, options: &str, hooks: Hooks) -> Call {
+pub fn resume(execution: JsArgument, waits: bool, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let execution = execution.copy_in(session.options.total_bytes());
         if waits {
-            invocation::wait_for(session, execution.source()).await.map(Answer::from)
+            Ok(invocation::wait_for(session, execution.source()).await?.into())
         } else {
-            invocation::get_status(session, execution.source()).await.map(Answer::from)
+            Ok(invocation::get_status(session, execution.source()).await?.into())
         }
     })
 }
 
 #[wasm_bindgen(js_name = beginAuthorization)]
-pub fn begin_authorization(skill: Passed, client: &str, redirect_uri: String, options: &str, hooks: Hooks) -> Call {
-    let client = OAuthClient::of(from_shell(client));
-    Call::new(options, hooks, async move |session| {
+pub fn begin_authorization(
+    skill: JsArgument,
+    client: JsOAuthClient,
+    redirect_uri: String,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Result<Call, JsValue> {
+    let client: OAuthClient = from_js(client)?;
+    Ok(Call::new(options, hooks, async move |session| {
         let skill = skill.copy_in(session.options.argument_bytes());
-        authorization::begin(session, skill.as_skill(), &client, &redirect_uri).await.map(Answer::from)
-    })
+        Ok(CallResult::of(&invocation::begin_authorization(session, skill.as_skill(), &client, &redirect_uri).await?))
+    }))
 }
 
 #[wasm_bindgen(js_name = finishAuthorization)]
-pub fn finish_authorization(pending: Passed, callback: String, client: &str, options: &str, hooks: Hooks) -> Call {
-    let client = OAuthClient::of(from_shell(client));
-    Call::new(options, hooks, async move |session| {
+pub fn finish_authorization(
+    pending: JsArgument,
+    callback: String,
+    client: JsOAuthClient,
+    options: JsOptions,
+    hooks: Hooks,
+) -> Result<Call, JsValue> {
+    let client: OAuthClient = from_js(client)?;
+    Ok(Call::new(options, hooks, async move |session| {
         let pending = pending.copy_in(limits::DOCUMENT_BYTES);
-        authorization::finish(session, pending.source(), &callback, &client).await.map(Answer::from)
-    })
+        Ok(CallResult::of(&code_flow::finish(session, pending.source(), &callback, &client).await?))
+    }))
 }

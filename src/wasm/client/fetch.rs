@@ -10,8 +10,9 @@ use web_sys::{
 
 use super::{hooks::Hooks, promise::settled};
 use crate::{
-    host::{Method, NetworkFailure, Request, Response},
-    wasm::error::cause,
+    http::{NetworkFailure, Request, ResponseStream},
+    model::Method,
+    wasm::convert::{from_js, to_cause},
 };
 
 pub struct WasmResponse {
@@ -19,11 +20,11 @@ pub struct WasmResponse {
     transfer: Transfer,
 }
 
-/// Ends the request when it is dropped before the last byte.
+/// Ends the request if it is dropped before the last byte has arrived.
 struct Transfer {
     hooks: Hooks,
     controller: AbortController,
-    /// Node stops passing an abort on once the request has been collected.
+    /// It is kept alive here, because Node ignores an abort once the request has been garbage-collected.
     request: web_sys::Request,
     reader: Option<ReadableStreamDefaultReader>,
     is_done: bool,
@@ -85,17 +86,12 @@ pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys:
     built.map(Into::into).map_err(|error| JsError::new(&error.to_string()).into())
 }
 
-fn failure(hooks: &Hooks, error: JsValue) -> NetworkFailure {
-    let diagnosis = hooks.diagnose(&error);
-    NetworkFailure {
-        detail: diagnosis.detail(),
-        never_connected: diagnosis.never_connected(),
-        may_be_cors: diagnosis.may_be_cors(),
-        cause: Some(cause(error)),
-    }
+pub fn failure(hooks: &Hooks, error: JsValue) -> NetworkFailure {
+    let diagnosis = from_js(hooks.diagnose(&error)).unwrap_or_default();
+    NetworkFailure { cause: Some(to_cause(error)), ..diagnosis }
 }
 
-impl Response for WasmResponse {
+impl ResponseStream for WasmResponse {
     fn status(&self) -> u16 {
         self.response.status()
     }

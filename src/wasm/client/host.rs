@@ -1,19 +1,24 @@
 //! The `Host` of a JavaScript runtime.
 
 use js_sys::{Date, Function, Math, Promise, Uint8Array};
+use serde::Deserialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::{
     fetch::{self, WasmResponse},
-    hooks::{Hooks, Signed},
+    hooks::Hooks,
     promise::settled,
 };
 use crate::{
     address::Url,
     error::Cause,
-    host::{EngineRun, Host, Method, NetworkFailure, Question, Request, SchemaEngine, Shelf},
-    json::Json,
-    wasm::{engine_run, error::cause, from_shell},
+    http::{CacheKind, Event, Host, NetworkFailure, Request},
+    json::{self, Json},
+    model::{Entry, Method, Trust},
+    options::Tokens,
+    schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
+    wasm::convert::{from_js, to_cause, to_js},
 };
 
 /// A timer set for longer than this fires at once.
@@ -29,17 +34,34 @@ extern "C" {
     fn performance_now() -> f64;
 }
 
-pub struct WasmHost(pub Hooks);
+pub struct ClientHost(pub Hooks);
 
-impl SchemaEngine for WasmHost {
-    async fn ask_engine(&self, question: &Question<'_>, instructions: usize) -> Result<EngineRun, String> {
-        let Question { schema, value, probes } = *question;
-        let run = settled(self.0.ask_engine(schema.text(), value.map(Json::text), probes, instructions)).await;
-        run.map(engine_run::read).map_err(|error| self.0.diagnose(&error).detail())
+/// The parts that are taken from the request that the caller's `sign` returned. So signing cannot turn redirects on.
+#[derive(Deserialize, Tsify)]
+struct SignedRequest {
+    method: String,
+    url: String,
+    headers: Vec<(String, String)>,
+    #[serde(deserialize_with = "uint8_array")]
+    #[tsify(type = "Uint8Array")]
+    body: Vec<u8>,
+}
+
+/// It does not check the array's class, which may be that of another realm, such as a test runner's.
+fn uint8_array<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    let array: JsValue = serde_wasm_bindgen::preserve::deserialize(deserializer)?;
+    Ok(array.unchecked_into::<Uint8Array>().to_vec())
+}
+
+impl SchemaEngine for ClientHost {
+    async fn run_engine(&self, request: &SchemaCheckRequest<'_>, instructions: usize) -> Result<EngineRun, String> {
+        let SchemaCheckRequest { schema, value, probes } = *request;
+        let run = settled(self.0.run_engine(schema.text(), value.map(Json::text), probes, instructions)).await;
+        run.and_then(from_js).map_err(|error| fetch::failure(&self.0, error).detail)
     }
 }
 
-impl Host for WasmHost {
+impl Host for ClientHost {
     type Response = WasmResponse;
 
     fn now(&self) -> f64 {
@@ -59,7 +81,7 @@ impl Host for WasmHost {
     }
 
     fn random_bytes(&self) -> Result<Vec<u8>, Cause> {
-        Ok(self.0.random_bytes().map_err(cause)?.to_vec())
+        Ok(self.0.random_bytes().map_err(to_cause)?.to_vec())
     }
 
     async fn sha256(&self, bytes: &[u8]) -> Result<Vec<u8>, Cause> {
@@ -82,28 +104,28 @@ impl Host for WasmHost {
         fetch::send(&self.0, request).await
     }
 
-    fn recall(&self, shelf: Shelf, key: &str) -> Option<String> {
-        self.0.recall(shelf == Shelf::Tokens, key)
+    fn cache_get(&self, kind: CacheKind, key: &str) -> Option<String> {
+        self.0.cache_get(to_js(&kind), key)
     }
 
-    fn remember(&self, shelf: Shelf, key: &str, text: &str) {
-        self.0.remember(shelf == Shelf::Tokens, key, text);
+    fn cache_set(&self, kind: CacheKind, key: &str, text: &str) {
+        self.0.cache_set(to_js(&kind), key, text);
     }
 
-    fn emit(&self, event: Json) {
-        self.0.emit(event.text());
+    fn emit(&self, event: &Event) {
+        self.0.emit(to_js(event));
     }
 
-    async fn allows(&self, url: &Url) -> Result<bool, Cause> {
-        Ok(outcome(self.0.allows(url.as_str())).await?.is_truthy())
+    async fn allows_url(&self, url: &Url) -> Result<bool, Cause> {
+        Ok(outcome(self.0.allows_url(url.as_str())).await?.is_truthy())
     }
 
-    fn picks(&self, entry: Json) -> bool {
-        self.0.picks(entry.text())
+    fn wants_descriptor(&self, entry: &Entry) -> bool {
+        self.0.wants_descriptor(json::write(entry).text())
     }
 
-    async fn confirms(&self, trust: Json<'_>, descriptor: Json<'_>) -> Result<bool, Cause> {
-        Ok(outcome(self.0.confirms(trust.text(), descriptor.text())).await?.is_truthy())
+    async fn confirm_unverified(&self, trust: &Trust, descriptor: Json<'_>) -> Result<bool, Cause> {
+        Ok(outcome(self.0.confirm_unverified(to_js(trust), descriptor.text())).await?.is_truthy())
     }
 
     async fn sign_proof(&self, message: &[u8]) -> Result<Vec<u8>, Cause> {
@@ -114,27 +136,27 @@ impl Host for WasmHost {
         Ok(outcome(self.0.token(credential)).await?.as_string().unwrap_or_default())
     }
 
-    async fn save_tokens(&self, credential: usize, tokens: Json<'_>) -> Result<(), Cause> {
-        outcome(self.0.save_tokens(credential, tokens.text())).await.map(drop)
+    async fn save_tokens(&self, credential: usize, tokens: &Tokens) -> Result<(), Cause> {
+        outcome(self.0.save_tokens(credential, to_js(tokens))).await.map(drop)
     }
 
-    async fn sign(&self, credential: usize, request: &Request) -> Result<Request, Cause> {
-        let unsigned = fetch::build(request, None).map_err(cause)?;
-        let signed: Signed = outcome(self.0.sign(credential, &unsigned)).await?.unchecked_into();
-        let unusable = || cause("sign gave a request with an unusable method or URL".into());
-        // Only these parts are taken over, so that signing cannot turn redirects back on.
+    async fn sign_request(&self, credential: usize, request: &Request) -> Result<Request, Cause> {
+        let unsigned = fetch::build(request, None).map_err(to_cause)?;
+        let signed: SignedRequest =
+            from_js(outcome(self.0.sign_request(credential, &unsigned)).await?).map_err(to_cause)?;
+        let unusable = || to_cause("sign gave a request with an unusable method or URL".into());
         Ok(Request {
-            method: Method::named(&signed.method()).ok_or_else(unusable)?,
-            url: Url::parse(&signed.url()).ok_or_else(unusable)?,
-            headers: from_shell(&signed.headers()).pairs(),
-            body: request.body.as_ref().map(|_| signed.body().to_vec().into()),
+            method: Method::parse(&signed.method).ok_or_else(unusable)?,
+            url: Url::parse(&signed.url).ok_or_else(unusable)?,
+            headers: signed.headers,
+            body: request.body.as_ref().map(|_| signed.body.into()),
             ..*request
         })
     }
 }
 
 async fn outcome(promise: Promise) -> Result<JsValue, Cause> {
-    settled(promise).await.map_err(cause)
+    settled(promise).await.map_err(to_cause)
 }
 
 async fn timer(ms: f64) {

@@ -1,13 +1,13 @@
-//! The modules that make requests: the core, and the audit of the command line.
+//! The modules that make requests: the core, and the audit module of the command line.
 
 #[cfg(feature = "audit")]
 mod audit_exports;
 #[cfg(feature = "client")]
 mod exports;
 
+mod argument;
 mod call;
 mod fetch;
 mod hooks;
 mod host;
-mod passed;
 mod promise;

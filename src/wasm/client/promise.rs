@@ -1,3 +1,5 @@
+//! Waits for a JavaScript promise without leaking memory.
+
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -10,8 +12,8 @@ impl Drop for SettleOnDrop {
     }
 }
 
-/// A `JsFuture` keeps its memory until its promise settles, which a cleared timer's or a hung
-/// `fetch`'s never does. This one is settled as it is dropped.
+/// A `JsFuture` keeps its memory until its promise settles, and the promise of a cleared timer or a hung `fetch`
+/// never does. So this races the promise against one that settles when the future is dropped.
 pub async fn settled(promise: Promise) -> Result<JsValue, JsValue> {
     let mut guard = None;
     let dropped = Promise::new(&mut |resolve, _| guard = Some(SettleOnDrop(resolve)));

@@ -1,4 +1,6 @@
-//! The classes of `src/js/server/*effects.ts`. None of their methods throws.
+//! The classes of `src/js/server/*effects.ts`, which wrap the platform and the operator's functions.
+//!
+//! An exception must never pass through wasm, so none of these methods throws.
 
 use js_sys::{JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -26,54 +28,57 @@ extern "C" {
     pub fn header(this: &Effects, name: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = isBodyUsed)]
     pub fn is_body_used(this: &Effects) -> bool;
-    /// Resolves to a `Uint8Array`, or to undefined.
+    /// Resolves to a `Uint8Array`, or to undefined if the body is too large.
     #[wasm_bindgen(method)]
-    pub fn body(this: &Effects, max_bytes: usize, is_framed: bool) -> Promise;
+    pub fn body(this: &Effects, max_bytes: usize, has_known_length: bool) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn respond(this: &Effects, status: u16, headers: &str, body: Option<&str>);
+    pub fn respond(this: &Effects, status: u16, headers: JsValue, body: Option<&str>);
 
-    /// Resolves to an array of strings and undefined.
+    // These four take and resolve to the same values as the methods of a `Store`.
     #[wasm_bindgen(method)]
-    pub fn get(this: &Effects, keys: &str) -> Promise;
+    pub fn get(this: &Effects, keys: JsValue) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn swap(this: &Effects, row: &str, value: &str, expected: Option<&str>) -> Promise;
+    pub fn swap(this: &Effects, row: JsValue, expected: Option<&str>) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn write(this: &Effects, changes: &str) -> Promise;
-    /// Resolves to an array in which each key is followed by its value.
+    pub fn write(this: &Effects, changes: JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub fn list(this: &Effects, prefix: &str, after: &str, limit: usize) -> Promise;
 
-    /// Resolves to JSON text, or to undefined.
+    // Only a provider's effects have these.
+    /// Resolves to a `Principal`, or to undefined.
     #[wasm_bindgen(method)]
     pub fn authenticate(this: &Effects) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn start(this: &Effects, skill: usize, execution_id: &str, arguments: &str);
-    /// Resolves to an `Outcome`, or to undefined.
-    #[wasm_bindgen(method)]
-    pub fn outcome(this: &Effects, ms: f64) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn abort(this: &Effects);
+    #[wasm_bindgen(method, js_name = startRun)]
+    pub fn start_run(this: &Effects, job: JsValue);
+    /// Resolves to a `JsOutcome`, or to undefined if the time runs out first.
+    #[wasm_bindgen(method, js_name = waitForRun)]
+    pub fn wait_for_run(this: &Effects, ms: f64) -> Promise;
+    #[wasm_bindgen(method, js_name = abortRun)]
+    pub fn abort_run(this: &Effects);
     /// Resolves to a `Uint8Array`.
     #[wasm_bindgen(method, js_name = signProof)]
     pub fn sign_proof(this: &Effects, message: Uint8Array) -> Promise;
     /// Resolves to an array of strings.
     #[wasm_bindgen(method, js_name = publicKeys)]
     pub fn public_keys(this: &Effects) -> Promise;
-    #[wasm_bindgen(method, js_name = askEngine)]
-    pub fn ask_engine(this: &Effects, schema: &str, value: Option<&str>, probes: bool, instructions: usize) -> Promise;
+    /// Resolves to an `EngineRun`.
+    #[wasm_bindgen(method, js_name = runEngine)]
+    pub fn run_engine(this: &Effects, schema: &str, value: Option<&str>, probes: bool, instructions: usize) -> Promise;
 
-    /// Resolves to JSON text.
+    // Only a registry's effects have these.
+    /// Resolves to a `DiscoveredIndex`.
     #[wasm_bindgen(method)]
     pub fn discover(this: &Effects, url: &str) -> Promise;
     #[wasm_bindgen(method)]
     pub fn authorize(this: &Effects) -> Promise;
 
-    pub type Outcome;
+    /// The `Outcome` of `src/js/server/outcome.ts`. It is read through getters, so that its size can be checked first.
+    pub type JsOutcome;
 
     #[wasm_bindgen(method, getter)]
-    pub fn kind(this: &Outcome) -> OutcomeKind;
+    pub fn kind(this: &JsOutcome) -> OutcomeKind;
     #[wasm_bindgen(method, getter)]
-    pub fn text(this: &Outcome) -> Option<JsString>;
+    pub fn text(this: &JsOutcome) -> Option<JsString>;
 }
 
 #[wasm_bindgen]

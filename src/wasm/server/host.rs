@@ -1,58 +1,57 @@
-//! The server's hosts in a JavaScript runtime.
+//! The servers' host in a JavaScript runtime.
 
 use std::rc::Rc;
 
 use js_sys::{Array, Date, JsString, Promise, Uint8Array};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use super::{
-    effects::{self, Effects, OutcomeKind},
-    task::Baton,
+    effects::{Effects, JsOutcome, OutcomeKind},
+    task::PromiseSlot,
 };
 use crate::{
     address::Url,
     error::{Cause, SkillError},
-    host::{EngineRun, Question, SchemaEngine},
-    json::{self, Fields, Json},
-    provider::{Job, Outcome, Principal, ProviderHost},
-    registry::RegistryHost,
-    server::{Incoming, Platform, Reply, Row, Store},
-    wasm::{
-        engine_run,
-        error::{cause, thrown},
-        from_shell,
+    json::Json,
+    schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
+    server::{
+        Change, IncomingRequest, Platform, Response, Row, Store,
+        provider::{Job, Principal, ProviderHost, RunOutcome},
+        registry::{DiscoveredIndex, RegistryHost},
     },
+    wasm::convert::{from_cause, from_js, to_cause, to_js},
 };
 
-pub struct WasmHost {
+pub struct ServerHost {
     pub effects: Effects,
-    pub baton: Rc<Baton>,
+    pub slot: Rc<PromiseSlot>,
 }
 
-impl WasmHost {
+impl ServerHost {
     async fn wait_for(&self, promise: Promise) -> Result<JsValue, Cause> {
-        self.baton.wait_for(promise).await.map_err(cause)
+        self.slot.wait_for(promise).await.map_err(to_cause)
     }
 
-    async fn texts(&self, promise: Promise) -> Result<Vec<Option<String>>, Cause> {
-        Ok(self.wait_for(promise).await?.unchecked_into::<Array>().iter().map(|text| text.as_string()).collect())
+    async fn wait_for_value<T: DeserializeOwned>(&self, promise: Promise) -> Result<T, Cause> {
+        from_js(self.wait_for(promise).await?).map_err(to_cause)
     }
 }
 
-/// The size is checked before the text is copied in, as wasm memory never shrinks.
-pub fn read_outcome(outcome: JsValue, max_bytes: usize) -> Outcome {
-    let outcome: effects::Outcome = outcome.unchecked_into();
+/// The size is checked before the text is copied in, because wasm memory never shrinks.
+pub fn read_outcome(outcome: &JsOutcome, max_bytes: usize) -> RunOutcome {
     let text = outcome.text();
     match outcome.kind() {
-        OutcomeKind::Crash => Outcome::Crash,
-        OutcomeKind::Unwritable => Outcome::Unwritable(text.map(String::from).unwrap_or_default()),
-        _ if text.as_ref().is_some_and(|text| text.length() as usize > max_bytes) => Outcome::TooLarge,
-        OutcomeKind::Output => Outcome::Output(text.map(String::from)),
-        OutcomeKind::Error => Outcome::Error(text.map(String::from).unwrap_or_default()),
+        OutcomeKind::Crash => RunOutcome::Crash,
+        OutcomeKind::Unwritable => RunOutcome::Unwritable(text.map(String::from).unwrap_or_default()),
+        _ if text.as_ref().is_some_and(|text| text.length() as usize > max_bytes) => RunOutcome::TooLarge,
+        OutcomeKind::Output => RunOutcome::Output(text.map(String::from)),
+        OutcomeKind::Error => RunOutcome::Error(text.map(String::from).unwrap_or_default()),
     }
 }
 
-impl Platform for WasmHost {
+impl Platform for ServerHost {
     fn epoch_ms(&self) -> f64 {
         Date::now()
     }
@@ -74,7 +73,7 @@ impl Platform for WasmHost {
     }
 }
 
-impl Incoming for WasmHost {
+impl IncomingRequest for ServerHost {
     fn method(&self) -> String {
         self.effects.method()
     }
@@ -91,64 +90,62 @@ impl Incoming for WasmHost {
         self.effects.is_body_used()
     }
 
-    async fn body(&self, max_bytes: usize, is_framed: bool) -> Result<Option<Vec<u8>>, Cause> {
-        let body = self.wait_for(self.effects.body(max_bytes, is_framed)).await?;
+    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Option<Vec<u8>>, Cause> {
+        let body = self.wait_for(self.effects.body(max_bytes, has_known_length)).await?;
         Ok((!body.is_undefined()).then(|| body.unchecked_into::<Uint8Array>().to_vec()))
     }
 
-    fn respond(&self, reply: Reply) {
-        self.effects.respond(reply.status, json::write(&reply.headers).get(), reply.body.as_deref());
+    fn respond(&self, response: Response) {
+        self.effects.respond(response.status, to_js(&response.headers), response.body.as_deref());
     }
 }
 
-impl Store for WasmHost {
+impl Store for ServerHost {
     async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause> {
-        self.texts(self.effects.get(json::write(keys).get())).await
+        let values: Array = self.wait_for(self.effects.get(to_js(keys))).await?.unchecked_into();
+        // An operator's own store may stand for an absent row with any value that is not a string.
+        Ok(values.iter().map(|value| value.as_string()).collect())
     }
 
     async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause> {
-        Ok(self.wait_for(self.effects.swap(json::write(row).get(), &row.value, expected)).await?.is_truthy())
+        Ok(self.wait_for(self.effects.swap(to_js(row), expected)).await?.is_truthy())
     }
 
-    async fn write(&self, changes: &[(String, Option<String>)]) -> Result<(), Cause> {
-        self.wait_for(self.effects.write(json::write(changes).get())).await.map(drop)
+    async fn write(&self, changes: &[Change]) -> Result<(), Cause> {
+        // The stores' contract has null for a deletion, and not undefined.
+        let changes = changes.serialize(&Serializer::new().serialize_missing_as_null(true));
+        self.wait_for(self.effects.write(changes.map_err(|error| to_cause(error.into()))?)).await.map(drop)
     }
 
     async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause> {
-        let mut texts = self.texts(self.effects.list(prefix, after, limit)).await?.into_iter();
-        Ok(std::iter::from_fn(|| texts.next()?.zip(texts.next()?)).collect())
+        self.wait_for_value(self.effects.list(prefix, after, limit)).await
     }
 }
 
-impl SchemaEngine for WasmHost {
-    async fn ask_engine(&self, question: &Question<'_>, instructions: usize) -> Result<EngineRun, String> {
-        let Question { schema, value, probes } = *question;
-        let run = self.effects.ask_engine(schema.text(), value.map(Json::text), probes, instructions);
-        self.baton.wait_for(run).await.map(engine_run::read).map_err(|error| self.effects.message_of(&error))
+impl SchemaEngine for ServerHost {
+    async fn run_engine(&self, request: &SchemaCheckRequest<'_>, instructions: usize) -> Result<EngineRun, String> {
+        let SchemaCheckRequest { schema, value, probes } = *request;
+        let run = self.effects.run_engine(schema.text(), value.map(Json::text), probes, instructions);
+        self.wait_for_value(run).await.map_err(|cause| self.message_of(&cause))
     }
 }
 
-impl ProviderHost for WasmHost {
+impl ProviderHost for ServerHost {
     async fn authenticate(&self) -> Result<Option<Principal>, Cause> {
-        Ok(self.wait_for(self.effects.authenticate()).await?.as_string().map(|text| {
-            let fields = Fields::of(from_shell(&text));
-            Principal { id: fields.get("id").text().into(), scopes: fields.get("scopes").texts() }
-        }))
+        self.wait_for_value(self.effects.authenticate()).await
     }
 
-    fn start(&self, job: &Job) {
-        let (context, mandate) = (job.context.map_or("{}", Json::text), job.mandate_ref.map_or("null", Json::text));
-        let arguments = ["[", job.inputs.text(), ",", job.caller.text(), ",", context, ",", mandate, "]"].concat();
-        self.effects.start(job.skill, job.execution_id, &arguments);
+    fn start_run(&self, job: &Job) {
+        self.effects.start_run(to_js(job));
     }
 
-    async fn outcome(&self, ms: f64, max_bytes: usize) -> Option<Outcome> {
-        let outcome = self.wait_for(self.effects.outcome(ms)).await.ok()?;
-        (!outcome.is_undefined()).then(|| read_outcome(outcome, max_bytes))
+    async fn wait_for_run(&self, ms: f64, max_bytes: usize) -> Option<RunOutcome> {
+        let outcome = self.wait_for(self.effects.wait_for_run(ms)).await.ok()?;
+        (!outcome.is_undefined()).then(|| read_outcome(outcome.unchecked_ref(), max_bytes))
     }
 
-    fn abort(&self) {
-        self.effects.abort();
+    fn abort_run(&self) {
+        self.effects.abort_run();
     }
 
     async fn sign_proof(&self, message: &[u8]) -> Result<Vec<u8>, Cause> {
@@ -156,13 +153,13 @@ impl ProviderHost for WasmHost {
     }
 
     async fn public_keys(&self) -> Result<Vec<String>, Cause> {
-        Ok(self.texts(self.effects.public_keys()).await?.into_iter().flatten().collect())
+        self.wait_for_value(self.effects.public_keys()).await
     }
 }
 
-impl RegistryHost for WasmHost {
-    async fn discover(&self, url: &Url) -> Result<String, Cause> {
-        Ok(self.wait_for(self.effects.discover(url.as_str())).await?.as_string().unwrap_or_default())
+impl RegistryHost for ServerHost {
+    async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause> {
+        self.wait_for_value(self.effects.discover(url.as_str())).await
     }
 
     async fn authorize(&self) -> Result<bool, Cause> {
@@ -170,7 +167,7 @@ impl RegistryHost for WasmHost {
     }
 
     fn message_of(&self, cause: &Cause) -> String {
-        self.effects.message_of(&thrown(cause))
+        self.effects.message_of(&from_cause(cause))
     }
 
     fn decompose(&self, text: &str) -> String {

@@ -1,4 +1,4 @@
-//! The exports of the server module, which `src/js/server` calls.
+//! The exports of the server module, which `src/js/server` calls. Those that return a `Task` are asynchronous.
 
 mod effects;
 mod host;
@@ -8,94 +8,97 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::error::thrown;
+use super::convert::{from_cause, from_js, to_js};
 use crate::{
-    document::Source,
-    error::SkillError,
-    json::{self, Json},
-    limits,
-    provider::{self, Provider},
-    registry::{self, Crawl, Registry, Trouble},
+    json,
+    server::{
+        provider::{self, Provider, ProviderOptions},
+        registry::{self, Crawl, CrawlError, Registry, RegistryOptions},
+    },
 };
-use effects::Effects;
+use effects::{Effects, JsOutcome};
+use host::ServerHost;
 use task::Task;
 
-/// Deep enough that the validator, and not this, speaks of a descriptor's nesting.
-fn options(text: &str) -> Result<Json<'_>, SkillError> {
-    Source::Value(text).read_to_depth(usize::MAX, 10 * limits::NESTING).map_err(|why| why.into_error("A skill"))
+fn start_task(effects: Effects, flow: impl AsyncFnOnce(&ServerHost) -> Result<JsValue, JsValue> + 'static) -> Task {
+    Task::new(async move |slot| flow(&ServerHost { effects, slot }).await)
 }
 
 #[wasm_bindgen]
-pub struct CoreProvider(Rc<Provider>);
+pub struct WasmProvider(Rc<Provider>);
 
 #[wasm_bindgen]
-impl CoreProvider {
+impl WasmProvider {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Result<Self, JsValue> {
-        Ok(Self(Rc::new(Provider::new(options(text)?)?)))
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "ProviderOptions")] options: JsValue) -> Result<Self, JsValue> {
+        Ok(Self(Rc::new(Provider::new(from_js::<ProviderOptions>(options)?)?)))
     }
 
     pub fn handle(&self, effects: Effects) -> Task {
         let provider = self.0.clone();
-        Task::new(effects, async move |host| {
-            provider.handle(host).await;
+        start_task(effects, async move |host| {
+            provider::handle(&provider, host).await;
             Ok(JsValue::UNDEFINED)
         })
     }
 
-    /// `outcome` is an `Outcome` of `src/js/server/outcome.ts`.
-    pub fn end(&self, execution_id: String, outcome: JsValue, effects: Effects) -> Task {
+    /// `complete` and `fail`. The task's result is a boolean.
+    pub fn end(&self, execution_id: String, outcome: JsOutcome, effects: Effects) -> Task {
         let provider = self.0.clone();
-        Task::new(effects, async move |host| {
-            let outcome = host::read_outcome(outcome, provider.max_bytes);
+        start_task(effects, async move |host| {
+            let outcome = host::read_outcome(&outcome, provider.max_bytes);
             Ok(provider::end_from_outside(&provider, host, &execution_id, outcome).await?.into())
         })
     }
 }
 
 #[wasm_bindgen]
-pub struct CoreRegistry(Rc<Registry>);
+pub struct WasmRegistry(Rc<Registry>);
 
 #[wasm_bindgen]
-impl CoreRegistry {
+impl WasmRegistry {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Self {
-        Self(Rc::new(Registry::new(super::from_shell(text))))
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "RegistryOptions")] options: JsValue) -> Result<Self, JsValue> {
+        Ok(Self(Rc::new(Registry::new(from_js::<RegistryOptions>(options)?))))
     }
 
     pub fn handle(&self, effects: Effects) -> Task {
         let registry = self.0.clone();
-        Task::new(effects, async move |host| {
+        start_task(effects, async move |host| {
             registry.handle(host).await;
             Ok(JsValue::UNDEFINED)
         })
     }
 }
 
-fn crawled(outcome: Result<Crawl, Trouble>) -> Result<JsValue, JsValue> {
-    match outcome {
-        Ok(crawl) => Ok(json::write(&crawl).get().into()),
-        Err(Trouble::Provider(cause)) => Err(thrown(&cause)),
-        Err(Trouble::Keys(error) | Trouble::Store(error)) => Err(error.into()),
-    }
-}
-
+/// The task's result is a `Crawl`, as JSON text.
 #[wasm_bindgen(js_name = addProvider)]
 pub fn add_provider(domain: String, effects: Effects) -> Task {
-    Task::new(effects, async move |host| crawled(registry::add(host, &registry::index_url(&domain)?).await))
+    start_task(effects, async move |host| crawl_result(registry::add(host, &registry::index_url(&domain)?).await))
 }
 
+/// The task's result is a `Crawl`, as JSON text.
 #[wasm_bindgen(js_name = refreshProvider)]
 pub fn refresh_provider(url: String, effects: Effects) -> Task {
-    Task::new(effects, async move |host| crawled(registry::refresh(host, &registry::index_url(&url)?).await))
+    start_task(effects, async move |host| crawl_result(registry::refresh(host, &registry::index_url(&url)?).await))
 }
 
+/// The task's result is a boolean.
 #[wasm_bindgen(js_name = removeProvider)]
 pub fn remove_provider(domain: String, effects: Effects) -> Task {
-    Task::new(effects, async move |host| Ok(registry::remove(host, &registry::index_url(&domain)?).await?.into()))
+    start_task(effects, async move |host| Ok(registry::remove(host, &registry::index_url(&domain)?).await?.into()))
 }
 
+/// The task's result is an array of URLs.
 #[wasm_bindgen(js_name = nextBatch)]
 pub fn next_batch(effects: Effects) -> Task {
-    Task::new(effects, async |host| Ok(json::write(&registry::next_batch(host).await?).get().into()))
+    start_task(effects, async |host| Ok(to_js(&registry::next_batch(host).await?)))
+}
+
+fn crawl_result(outcome: Result<Crawl, CrawlError>) -> Result<JsValue, JsValue> {
+    match outcome {
+        Ok(crawl) => Ok(json::write(&crawl).text().into()),
+        Err(CrawlError::Provider(cause)) => Err(from_cause(&cause)),
+        Err(CrawlError::Keys(error) | CrawlError::Store(error)) => Err(error.into()),
+    }
 }

@@ -1,7 +1,7 @@
-//! A flow in progress, stepped by `src/js/server/task.ts`.
+//! A server's flow in progress, which `src/js/server/task.ts` steps through.
 //!
-//! A server's flow waits for one promise at a time. So it hands that promise to the shell and is
-//! resumed with the outcome, which needs no waker and leaves no closure behind.
+//! A server's flow waits for one promise at a time. So it hands that promise to the shell, and is resumed with the
+//! promise's outcome. That needs no waker, and leaves no closure behind.
 
 use std::{
     cell::Cell,
@@ -14,19 +14,16 @@ use std::{
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
-use super::{effects::Effects, host::WasmHost};
-
-type Outcome = Result<JsValue, JsValue>;
-
+/// The place through which a flow hands out a promise, and gets its outcome back.
 #[derive(Default)]
-pub struct Baton {
-    awaited: Cell<Option<Promise>>,
-    outcome: Cell<Option<Outcome>>,
+pub struct PromiseSlot {
+    promise: Cell<Option<Promise>>,
+    outcome: Cell<Option<Result<JsValue, JsValue>>>,
 }
 
-impl Baton {
-    pub async fn wait_for(&self, promise: Promise) -> Outcome {
-        self.awaited.set(Some(promise));
+impl PromiseSlot {
+    pub async fn wait_for(&self, promise: Promise) -> Result<JsValue, JsValue> {
+        self.promise.set(Some(promise));
         self.outcome.set(None);
         poll_fn(|_| self.outcome.take().map_or(Poll::Pending, Poll::Ready)).await
     }
@@ -34,26 +31,34 @@ impl Baton {
 
 #[wasm_bindgen]
 pub struct Task {
-    future: Pin<Box<dyn Future<Output = Outcome>>>,
-    baton: Rc<Baton>,
+    future: Pin<Box<dyn Future<Output = Result<JsValue, JsValue>>>>,
+    slot: Rc<PromiseSlot>,
+    result: JsValue,
 }
 
 impl Task {
-    pub(super) fn new(effects: Effects, flow: impl AsyncFnOnce(&WasmHost) -> Outcome + 'static) -> Self {
-        let baton = Rc::<Baton>::default();
-        let host = WasmHost { effects, baton: baton.clone() };
-        Self { future: Box::pin(async move { flow(&host).await }), baton }
+    pub(super) fn new(flow: impl AsyncFnOnce(Rc<PromiseSlot>) -> Result<JsValue, JsValue> + 'static) -> Self {
+        let slot = Rc::<PromiseSlot>::default();
+        Self { future: Box::pin(flow(slot.clone())), slot, result: JsValue::UNDEFINED }
     }
 }
 
 #[wasm_bindgen]
 impl Task {
-    /// Gives the next promise to wait for, or else the result, which is never an object.
-    pub fn resume(&mut self, value: JsValue, was_rejected: bool) -> Result<JsValue, JsValue> {
-        self.baton.outcome.set(Some(if was_rejected { Err(value) } else { Ok(value) }));
+    /// Takes the outcome of the last promise, and returns the next one, or undefined once the task has ended.
+    pub fn resume(&mut self, value: JsValue, was_rejected: bool) -> Result<Option<Promise>, JsValue> {
+        self.slot.outcome.set(Some(if was_rejected { Err(value) } else { Ok(value) }));
         match self.future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(outcome) => outcome,
-            Poll::Pending => Ok(self.baton.awaited.take().into()),
+            Poll::Ready(result) => {
+                self.result = result?;
+                Ok(None)
+            }
+            Poll::Pending => Ok(self.slot.promise.take()),
         }
+    }
+
+    /// What the task has ended with.
+    pub fn result(&self) -> JsValue {
+        self.result.clone()
     }
 }

@@ -1,0 +1,23 @@
+//! Everything about the caller's credentials: which of them go where, what is secret, and OAuth 2.
+//!
+//! Every request of the client starts at `fetch`, even one that carries no credentials.
+//!
+//! ```text
+//! fetch ─► attempt ─► oauth, if a token is needed ─► send ─► authorize ─► http::Exchange
+//!   └─ retries                                        └─ redirects
+//! ```
+
+mod authorize;
+pub mod code_flow;
+mod credentials;
+mod fetch;
+mod oauth;
+mod pending;
+mod plan;
+mod secrets;
+mod send;
+
+pub use credentials::{AuthRequirement, CredentialChoice, DEFAULT_KEY_HEADER, choose, missing_credentials};
+pub use fetch::{attempt, fetch};
+pub use plan::RequestPlan;
+pub use secrets::in_session;

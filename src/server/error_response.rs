@@ -1,0 +1,80 @@
+//! The answer to a request that is not served, in the protocol's error envelope.
+
+use serde::Serialize;
+
+use super::{host::Platform, response::Response};
+use crate::{
+    error::{Cause, Code, Reason, SkillError},
+    json::{self, OwnedJson},
+};
+
+#[derive(Serialize)]
+pub struct ErrorResponse {
+    #[serde(skip)]
+    status: u16,
+    code: Code,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<OwnedJson>,
+    #[serde(skip)]
+    header: Option<(&'static str, String)>,
+    /// The error that the operator is told of, and the caller is not.
+    #[serde(skip)]
+    internal_error: Option<SkillError>,
+}
+
+#[derive(Serialize)]
+struct ErrorEnvelope<'a> {
+    error: &'a ErrorResponse,
+}
+
+impl ErrorResponse {
+    pub fn new(status: u16, message: impl Into<String>) -> Self {
+        let code = match status {
+            401 => Code::AuthRequired,
+            403 => Code::PermissionDenied,
+            404 => Code::SkillNotFound,
+            500.. => Code::EndpointUnreachable,
+            _ => Code::Validation,
+        };
+        Self { status, code, message: message.into(), details: None, header: None, internal_error: None }
+    }
+
+    /// For an error whose message and details are meant for the caller.
+    pub fn from_error(status: u16, error: &SkillError) -> Self {
+        Self { details: error.details.clone(), ..Self::new(status, error.message.trim_end()) }
+    }
+
+    /// For a failure of the server itself, before any work began. A 503 tells clients that they may try again.
+    pub fn unavailable(internal_error: SkillError) -> Self {
+        let message = "The server could not handle this request, and did not act on it. Try again later.";
+        Self { internal_error: Some(internal_error), ..Self::new(503, message) }
+    }
+
+    pub fn with_code(self, code: Code) -> Self {
+        Self { code, ..self }
+    }
+
+    pub fn with_details(self, details: &impl Serialize) -> Self {
+        Self { details: Some(json::write(details)), ..self }
+    }
+
+    pub fn with_header(self, name: &'static str, value: impl Into<String>) -> Self {
+        Self { header: Some((name, value.into())), ..self }
+    }
+
+    /// It also tells the operator of any internal error.
+    pub fn into_response(self, platform: &impl Platform) -> Response {
+        let mut response = Response::uncached(self.status, json::write(&ErrorEnvelope { error: &self }).into_text());
+        response.headers.extend(self.header);
+        if let Some(error) = self.internal_error {
+            platform.report(error);
+        }
+        response
+    }
+}
+
+pub fn store_failure(cause: Cause) -> SkillError {
+    let message = "The store failed; see the cause.";
+    SkillError::new(Code::EndpointUnreachable, Reason::Provider, message.into()).caused_by(Some(cause))
+}

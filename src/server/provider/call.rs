@@ -1,0 +1,144 @@
+//! Checks the body of a call, and starts the skill.
+
+use super::{
+    catalog::PublishedSkill,
+    executions,
+    host::{Job, Principal, ProviderHost},
+    record::ExecutionRecord,
+    run,
+    setup::Provider,
+    storage::Claim,
+};
+use crate::{
+    diagnostics::wording::{printable, quote},
+    error::{Reason, SkillError},
+    json::{self, Json, OwnedJson},
+    model::InvocationRequest,
+    schema::{Budget, Checker, Skipped},
+    server::{error_response::ErrorResponse, request, response::Response},
+    validation::{self, Inputs, Source},
+};
+
+/// How long the 202 waits for a deferred skill to hand its work over, so that the work is not lost with this isolate.
+const HANDOVER_MS: f64 = 1000.0;
+
+/// What is left to do after a call has been answered.
+pub enum BackgroundWork {
+    StoreResult(ExecutionRecord),
+    /// The store failed, so the skill was not started, but its row may have been written all the same.
+    FailUnstarted(ExecutionRecord),
+}
+
+/// Without a store, the response has the result. With one, it is a 202, and `background` is set.
+pub async fn handle(
+    provider: &Provider,
+    host: &impl ProviderHost,
+    skill: &PublishedSkill,
+    principal: Option<&Principal>,
+    background: &mut Option<BackgroundWork>,
+) -> Result<Response, ErrorResponse> {
+    let body = request::json_body(host, provider.max_bytes).await?;
+    let request = read_request(provider, &body, skill)?;
+    let inputs = check_inputs(host, skill, request.inputs, provider.max_bytes).await?;
+    let mut record = ExecutionRecord::new(host, skill, timeout_ms(skill, &request)?, provider.retention_ms);
+    if provider.has_store {
+        match executions::claim(host, &mut record, principal, inputs.as_json()).await {
+            Claim::First => {}
+            Claim::Repeat(first) => return Ok(first.accepted_response(host)),
+            Claim::OtherInputs => {
+                let message = "This Idempotency-Key was used with other inputs. Give each call its own.";
+                return Err(ErrorResponse::new(422, message));
+            }
+            Claim::Unknown(error) => {
+                // Without an idempotency key nobody can ever reach the row, so it can be left to expire.
+                *background = record.inputs_digest.is_some().then_some(BackgroundWork::FailUnstarted(record));
+                return Err(ErrorResponse::unavailable(error));
+            }
+        }
+    }
+
+    host.start_run(&Job {
+        skill: skill.position,
+        execution_id: &record.execution_id,
+        inputs: inputs.text(),
+        caller: request.caller.text(),
+        context: request.context.map(Json::text),
+        mandate_ref: request.mandate_ref.as_deref().filter(|_| provider.signer.is_some()),
+    });
+    // The run may take long, and these may be megabytes.
+    drop((body, inputs));
+    if !provider.has_store {
+        let outcome = run::wait(provider, host, &record).await;
+        let end = run::final_state(provider, host, &record, outcome);
+        return Ok(record.ended(end, host.epoch_ms()).status_response(host));
+    }
+    if skill.is_deferred {
+        host.wait_for_run(HANDOVER_MS.min(record.timeout_ms()), 0).await;
+    }
+    let response = record.accepted_response(host);
+    *background = Some(BackgroundWork::StoreResult(record));
+    Ok(response)
+}
+
+fn read_request<'a>(
+    provider: &Provider,
+    body: &'a [u8],
+    skill: &PublishedSkill,
+) -> Result<InvocationRequest<'a>, ErrorResponse> {
+    let bad_request = |error| ErrorResponse::from_error(400, &error);
+    let source = Source::Bytes(body);
+    let json = source.read_within(provider.max_bytes).map_err(|why| bad_request(why.into_error("The request")))?;
+    let errors = validation::request_errors(source, json, provider.catalog.edition);
+    if !errors.is_empty() {
+        return Err(bad_request(SkillError::invalid(Reason::InvalidDocument, "The request is not valid", &errors)));
+    }
+    let request = InvocationRequest::read(json);
+    if request.skill_id != skill.id {
+        let message =
+            format!("The skill_id is {}, but this is the address of {}.", quote(&request.skill_id), quote(&skill.id));
+        return Err(ErrorResponse::new(400, message));
+    }
+    Ok(request)
+}
+
+/// Returns the inputs with their defaults. Unlike a client, a provider refuses an input that is too hard to check.
+async fn check_inputs(
+    host: &impl ProviderHost,
+    skill: &PublishedSkill,
+    inputs: Json<'_>,
+    max_bytes: usize,
+) -> Result<OwnedJson, ErrorResponse> {
+    // `run` would get such a number as Infinity.
+    if let Some(number) = inputs.tokens().find(|token| token.as_double().is_some_and(f64::is_infinite)) {
+        let message = format!("The inputs hold {}, which is too large for a number.", printable(number.text()));
+        return Err(ErrorResponse::new(400, message));
+    }
+    let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
+    let budget = &Budget::for_one_call();
+    let checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
+    checked.require_valid(&skill.id).map_err(|error| ErrorResponse::from_error(400, &error))?;
+    for (name, why) in &checked.skipped {
+        let input = format!("The input {}", quote(name));
+        let internal_error = || SkillError::invalid(Reason::Unsupported, &quote(&skill.id), &[why.warning(&input)]);
+        match why {
+            Skipped::TooCostly => {
+                return Err(ErrorResponse::new(
+                    400,
+                    format!("{input} takes too much work to check. Send a simpler value."),
+                ));
+            }
+            Skipped::NoEngine(_) => return Err(ErrorResponse::unavailable(internal_error())),
+            // The fault is in the operator's schema. No caller can cause it or mend it, so the call goes ahead.
+            Skipped::Malformed(_) | Skipped::Uncompilable { .. } => host.report(internal_error()),
+        }
+    }
+    Ok(json::write_object(&checked.values))
+}
+
+/// A caller can shorten the skill's time, but never lengthen it.
+fn timeout_ms(skill: &PublishedSkill, request: &InvocationRequest) -> Result<f64, ErrorResponse> {
+    match request.timeout_ms {
+        Some(..1.0) => Err(ErrorResponse::new(400, "/context/timeout_ms must be at least 1.")),
+        requested => Ok(requested.map_or(skill.timeout_ms, |requested| requested.min(skill.timeout_ms))),
+    }
+}

@@ -1,0 +1,110 @@
+//! One skill that a provider publishes, and the checks that it must pass first.
+
+use super::{definition::DraftDescriptor, text::SkillText};
+use crate::{
+    auth::DEFAULT_KEY_HEADER,
+    diagnostics::wording::quote,
+    error::{Code, Reason, SkillError},
+    http::headers,
+    json::OwnedJson,
+    model::{Access, Auth, AuthType, CapabilityType, Parameter, Skill, Summary},
+    server::provider::options::{ProviderOptions, SkillOptions},
+    validation::{self, Audience, DocumentKind, Source},
+};
+
+pub struct PublishedSkill {
+    /// Its position in the `skills` option, by which the host finds its `run`.
+    pub position: usize,
+    pub id: String,
+    pub capability_type: CapabilityType,
+    pub access: Access,
+    pub auth: Auth,
+    /// A principal must have all of these.
+    pub scopes: Vec<String>,
+    pub parameters: Vec<Parameter>,
+    pub timeout_ms: f64,
+    pub is_deferred: bool,
+    pub text: SkillText,
+}
+
+impl PublishedSkill {
+    pub fn new(
+        position: usize,
+        options: &SkillOptions,
+        draft: DraftDescriptor,
+        provider: &ProviderOptions,
+    ) -> Result<Self, SkillError> {
+        let summary = Summary::read(draft.members.as_json());
+        let text = SkillText::new(&draft, &summary);
+        // The real URLs depend on the request, and any will do for the checks.
+        let descriptor = OwnedJson::from_text(text.descriptor("https://provider.example", true));
+        check_descriptor(&descriptor, &summary, position)?;
+
+        let Skill { id, capability_type, access, auth, parameters, endpoint, .. } = Skill::read(descriptor.as_json());
+        let skill = Self {
+            position,
+            id,
+            capability_type,
+            access,
+            auth,
+            scopes: options.scopes.clone(),
+            parameters,
+            timeout_ms: endpoint.timeout_ms,
+            is_deferred: options.is_deferred,
+            text,
+        };
+        match skill.problem(provider, draft.has_own_timeout) {
+            Some(problem) => Err(skill.unusable(problem)),
+            None => Ok(skill),
+        }
+    }
+
+    /// The header that a caller's API key comes in.
+    pub fn key_header(&self) -> Option<&str> {
+        self.auth.header.as_deref().or((self.auth.auth_type == AuthType::ApiKey).then_some(DEFAULT_KEY_HEADER))
+    }
+
+    /// Whether it takes credentials, and strangers may know how.
+    pub fn has_visible_auth(&self) -> bool {
+        self.access != Access::Private && self.auth.auth_type != AuthType::None
+    }
+
+    /// Finds anything that a valid descriptor may say, but that this provider could not keep to.
+    fn problem(&self, provider: &ProviderOptions, has_own_timeout: bool) -> Option<&'static str> {
+        let is_public = self.access == Access::Public;
+        Some(if matches!(&*self.id, "." | "..") {
+            "has an id that cannot be part of a URL"
+        } else if self.key_header().is_some_and(|header| !headers::can_carry_a_key(header)) {
+            "has an auth.header that HTTP needs for itself. Name another, such as \"X-API-Key\""
+        } else if is_public && !self.scopes.is_empty() {
+            "has scopes, but is public, so anyone could call it. Set access to \"restricted\" or \"private\""
+        } else if !is_public && self.auth.auth_type == AuthType::None {
+            "is not public, so it needs auth, such as { type: \"api_key\" }"
+        } else if !is_public && !provider.authenticates {
+            "is not public, so the provider needs an authenticate function"
+        } else if self.is_deferred && !provider.has_store {
+            "is deferred, so the provider needs a store"
+        } else if self.is_deferred && !has_own_timeout {
+            "is deferred, so it needs a timeout_ms: how long its work may take"
+        } else {
+            return None;
+        })
+    }
+
+    pub(super) fn unusable(&self, problem: &str) -> SkillError {
+        SkillError::new(Code::Validation, Reason::InvalidDocument, format!("The skill {} {problem}.", quote(&self.id)))
+    }
+}
+
+fn check_descriptor(descriptor: &OwnedJson, summary: &Summary, position: usize) -> Result<(), SkillError> {
+    let verdict = validation::validate(Source::Value(descriptor.text()), DocumentKind::Descriptor, Audience::Author);
+    // A malformed schema is an error here, because it would let inputs through unchecked.
+    let malformed = verdict.warnings.into_iter().filter(|warning| warning.code == "malformed-keyword");
+    let errors: Vec<_> = verdict.errors.into_iter().chain(malformed).collect();
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let subject =
+        format!("The skill {}, at skills[{position}], is not valid", quote(&summary.id().unwrap_or_default()));
+    Err(SkillError::invalid(Reason::InvalidDocument, &subject, &errors))
+}

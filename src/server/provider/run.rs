@@ -1,0 +1,81 @@
+//! Waits for a skill's run, and turns what it gave into the execution's final state.
+
+use serde_json::json;
+
+use super::{
+    host::{ProviderHost, RunOutcome},
+    record::{ExecutionRecord, FinalState},
+    setup::Provider,
+};
+use crate::{
+    diagnostics::wording::{printable, quote},
+    error::{Code, Reason, SkillError},
+    json::{self, OwnedJson},
+    limits,
+    model::ExecutionStatus,
+    server::host::Platform,
+};
+
+/// The most that a response takes besides its result and its skill's id.
+const ENVELOPE_BYTES: usize = 400;
+
+/// Returns `None` if the execution's deadline passes first. The run's signal is then aborted.
+pub async fn wait(provider: &Provider, host: &impl ProviderHost, record: &ExecutionRecord) -> Option<RunOutcome> {
+    // It is a loop because a timer can fire early, and cannot be set for more than 24 days.
+    loop {
+        let outcome = host.wait_for_run(record.deadline - host.epoch_ms(), provider.max_bytes).await;
+        if outcome.is_some() {
+            return outcome;
+        }
+        if host.epoch_ms() >= record.deadline {
+            host.abort_run();
+            return None;
+        }
+    }
+}
+
+/// A result that no client could read becomes a failure, and the operator is told of it.
+pub fn final_state(
+    provider: &Provider,
+    platform: &impl Platform,
+    record: &ExecutionRecord,
+    outcome: Option<RunOutcome>,
+) -> FinalState {
+    let too_large = || format!("is larger than {}", limits::size_in_words(provider.max_bytes));
+    let with_result = |status, text: String| {
+        if text.len() + record.skill_id.len() + ENVELOPE_BYTES > provider.max_bytes.max(2 * ENVELOPE_BYTES) {
+            return Err(too_large());
+        }
+        // The response adds one level, and clients apply the nesting limit to the whole of it.
+        if json::parse_to_depth(&text, limits::NESTING - 1).is_err() {
+            return Err(format!("is nested more than {} levels deep", limits::NESTING - 1));
+        }
+        Ok(FinalState { status, result: Some(OwnedJson::from_text(text)) })
+    };
+    let state = match outcome {
+        None => Ok(timed_out(record)),
+        Some(RunOutcome::Crash) => Ok(failed("The skill failed. Its provider has the details.")),
+        Some(RunOutcome::Output(None)) => Ok(FinalState { status: ExecutionStatus::Completed, result: None }),
+        Some(RunOutcome::Output(Some(output))) => with_result(ExecutionStatus::Completed, output),
+        Some(RunOutcome::Error(error)) => with_result(ExecutionStatus::Failed, error),
+        Some(RunOutcome::TooLarge) => Err(too_large()),
+        Some(RunOutcome::Unwritable(culprit)) => Err(format!("holds {}, which JSON cannot", printable(&culprit))),
+    };
+    state.unwrap_or_else(|problem| {
+        let message = format!("The skill {} ran, but its result {problem}.", quote(&record.skill_id));
+        platform.report(SkillError::new(Code::ExecutionFailed, Reason::Provider, message.clone()));
+        failed(&message)
+    })
+}
+
+pub fn failed(message: &str) -> FinalState {
+    let error = json!({ "code": Code::ExecutionFailed, "message": message });
+    FinalState { status: ExecutionStatus::Failed, result: Some(json::write(&error)) }
+}
+
+pub fn timed_out(record: &ExecutionRecord) -> FinalState {
+    let timeout_ms = record.timeout_ms() as u64;
+    let message = format!("The skill did not finish within {timeout_ms} ms.");
+    let error = json!({ "code": Code::InvocationTimeout, "message": message, "details": { "timeout_ms": timeout_ms } });
+    FinalState { status: ExecutionStatus::Timeout, result: Some(json::write(&error)) }
+}

@@ -1,0 +1,30 @@
+//! What a registry needs from outside, besides what both servers need.
+
+use serde::Deserialize;
+
+use crate::{
+    address::Url,
+    error::Cause,
+    server::host::{Platform, Store},
+};
+
+pub trait RegistryHost: Platform + Store {
+    /// Calls the client's `discover`, without credentials. That is in another wasm module.
+    async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause>;
+    /// Asks the operator's `authorize`.
+    async fn authorize(&self) -> Result<bool, Cause>;
+    /// The message of an error that `discover` failed with.
+    fn message_of(&self, cause: &Cause) -> String;
+    /// Puts text into Unicode's form NFKD, which separates accents from their letters.
+    fn decompose(&self, text: &str) -> String;
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct DiscoveredIndex {
+    /// What `discover` returned, as JSON text.
+    pub discovery: String,
+    /// The URL that answered, after any redirects.
+    pub served_from: Option<String>,
+}

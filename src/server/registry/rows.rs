@@ -1,0 +1,142 @@
+//! A registry's rows. `docs/stores.md` describes the format, and `tests/samples` keeps one of each version.
+//!
+//! A link is a row with no value, whose key ends in a space and the name of an entry. Links serve as indexes. A reader
+//! always checks the entry that a link leads to, so a stale link does no harm.
+
+use serde::{Serialize, Serializer};
+
+use crate::{
+    address::{Url, encode_component},
+    json::{self, Fields, Json},
+    model::{CapabilityType, Entry, Summary},
+    server::digest::digest,
+};
+
+const FORMAT: u8 = 1;
+
+pub const ENTRIES: &str = "entry/";
+pub const PROVIDERS: &str = "provider/";
+/// This row holds the key of the provider that was refreshed last.
+pub const REFRESHED: &str = "refreshed";
+
+#[derive(Serialize)]
+struct ProviderRow<'a> {
+    format: u8,
+    url: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct EntryRow<'a> {
+    format: u8,
+    /// The name of the provider whose index has the entry.
+    pub provider: String,
+    pub claim: OriginClaim,
+    pub words: Vec<String>,
+    /// A search sends the entry on as it is, so it stays as text.
+    pub entry: Json<'a>,
+    #[serde(skip)]
+    pub capability_type: CapabilityType,
+}
+
+/// Where an entry's descriptor is, as seen from the provider that lists it. A stronger claim displaces a weaker one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OriginClaim {
+    OtherOrigin = 0,
+    /// It is on the origin that the provider's index redirects to.
+    AfterRedirect = 1,
+    OwnOrigin = 2,
+}
+
+impl Serialize for OriginClaim {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(*self as u8)
+    }
+}
+
+impl<'a> EntryRow<'a> {
+    pub fn new(
+        provider: &str,
+        claim: OriginClaim,
+        words: Vec<String>,
+        capability_type: CapabilityType,
+        entry: Json<'a>,
+    ) -> Self {
+        Self { format: FORMAT, provider: provider.into(), claim, words, entry, capability_type }
+    }
+
+    /// Returns `None` for a row that is damaged, or of a later format.
+    pub fn read(value: &'a str) -> Option<Self> {
+        let fields = fields_of(value)?;
+        let claim = match fields.number("claim")? as u8 {
+            0 => OriginClaim::OtherOrigin,
+            1 => OriginClaim::AfterRedirect,
+            _ => OriginClaim::OwnOrigin,
+        };
+        let entry = fields.present("entry")?;
+        Some(Self::new(
+            &fields.text("provider")?,
+            claim,
+            fields.texts("words"),
+            Summary::read(entry).capability_type()?,
+            entry,
+        ))
+    }
+
+    /// The keys of the links by which a search finds this entry, whose name is `name`.
+    pub fn search_links(&self, name: &str) -> Vec<String> {
+        let type_link = type_link_prefix(self.capability_type) + name;
+        self.words.iter().map(|word| word_link(word, name)).chain([type_link]).collect()
+    }
+}
+
+fn fields_of(value: &str) -> Option<Fields<'_>> {
+    Some(Fields::new(json::parse(value).ok()?)).filter(|fields| fields.number("format") == Some(FORMAT.into()))
+}
+
+/// Clients require an id to be unique on its descriptor's origin. So those two make the name, and only one row has it.
+pub fn entry_name(entry: &Entry) -> Option<String> {
+    Some(digest(&[&Url::parse(&entry.descriptor_url)?.origin(), &entry.id.value()]))
+}
+
+pub fn entry_key(name: &str) -> String {
+    format!("{ENTRIES}{name}")
+}
+
+/// The name of the entry that a link, or the entry's own key, ends in.
+pub fn entry_name_in(key: &str) -> &str {
+    key.rsplit([' ', '/']).next().unwrap_or_default()
+}
+
+pub fn provider_name(index_url: &Url) -> String {
+    digest(&[index_url.as_str()])
+}
+
+pub fn provider_key(index_url: &Url) -> String {
+    format!("{PROVIDERS}{}", provider_name(index_url))
+}
+
+pub fn write_provider(index_url: &Url) -> String {
+    json::write(&ProviderRow { format: FORMAT, url: index_url.as_str() }).into_text()
+}
+
+/// Returns the URL of the provider's index.
+pub fn read_provider(value: &str) -> Option<String> {
+    fields_of(value)?.text("url")
+}
+
+pub fn word_link(word: &str, name: &str) -> String {
+    format!("{} {name}", word_link_prefix(word))
+}
+
+/// The prefix of the links of every word that begins with `start`.
+pub fn word_link_prefix(start: &str) -> String {
+    format!("word/{}", encode_component(start))
+}
+
+pub fn type_link_prefix(capability_type: CapabilityType) -> String {
+    format!("type/{} ", capability_type.name())
+}
+
+pub fn provider_link_prefix(provider: &str) -> String {
+    format!("listed/{provider} ")
+}
