@@ -1,9 +1,8 @@
 // `skill-sharing check`
 import { auditProvider } from "../audit.js";
-import { trustInWords } from "./discover.js";
 import { EXIT } from "./failure.js";
 import { type NetworkFlags, optionsFor } from "./network.js";
-import { printProblem, problemsOf, tally } from "./problems.js";
+import { printProblem, problemsOf, tally, trustInWords } from "./problems.js";
 import { counted, out, printable, toJson } from "./terminal.js";
 
 export async function check(domain: string, flags: NetworkFlags & { cors: boolean; strict?: boolean }): Promise<void> {

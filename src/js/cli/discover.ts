@@ -1,20 +1,12 @@
 // `skill-sharing discover`
 import stringWidth from "string-width";
-import { type CapabilityType, type Discovery, type Trust, discover } from "../load-inline.js";
+import { type CapabilityType, type Discovery, discover } from "../load-inline.js";
 import { type CallFlags, optionsFor, targetOf } from "./network.js";
-import { printProblems, printWarnings } from "./problems.js";
-import { type Writer, counted, out, printable, toJson } from "./terminal.js";
+import { printRejected, printWarnings, trustInWords } from "./problems.js";
+import { clipped, counted, out, printable, toJson } from "./terminal.js";
 
 /** A longer cell is not allowed to widen its column. */
 const WIDEST_COLUMN = 48;
-
-const clipped = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-
-export function trustInWords({ status, kid, reason, message }: Trust): string {
-  return printable(
-    status === "verified" ? `verified, by the key ${kid}` : reason ? `${status} (${reason}): ${message}` : status,
-  );
-}
 
 function printTable({ skills }: Discovery): void {
   const hasTrust = skills.some(({ trust }) => trust);
@@ -39,13 +31,6 @@ function printTable({ skills }: Discovery): void {
   out.line(out.paint.bold(`${laidOut(heads)}DESCRIPTION`));
   for (const [place, { description }] of skills.entries()) {
     out.line((laidOut(rows[place] ?? []) + printable(clipped(description.replace(/\s+/g, " "), room))).trimEnd());
-  }
-}
-
-export function printRejected(writer: Writer, { rejected }: Pick<Discovery, "rejected">): void {
-  for (const { id = "(no id)", errors } of rejected) {
-    writer.line(`${writer.paint.red("rejected:")} ${printable(clipped(id, 300))}`);
-    printProblems(writer, errors);
   }
 }
 

@@ -1,6 +1,6 @@
 // `skill-sharing invoke` and `wait`
 import { statSync } from "node:fs";
-import { originOf } from "../audit.js";
+import { originOf } from "../connection.js";
 import {
   type Client,
   type Discovery,
@@ -9,12 +9,12 @@ import {
   createClient,
   parseDescriptor,
 } from "../load-inline.js";
-import { printRejected } from "./discover.js";
 import { Misuse } from "./failure.js";
 import { DOCUMENT_BYTES, readBytes, readObject } from "./files.js";
 import { follow, printExecution, printResult } from "./following.js";
 import { type InputFlags, readInputs } from "./inputs.js";
 import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
+import { printRejected } from "./problems.js";
 import { aside } from "./terminal.js";
 
 interface Flags extends CallFlags, InputFlags {

@@ -1,15 +1,11 @@
 #!/usr/bin/env node
 // The `skill-sharing` command: its subcommands, their flags and their help.
+// Each subcommand is imported only when it runs, so that none waits for the libraries or the wasm of another.
 import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { capabilityTypes } from "../wasm/core.js";
-import { check } from "./check.js";
-import { list } from "./discover.js";
 import { EXIT, fail } from "./failure.js";
-import { init } from "./init.js";
-import { invoke, wait } from "./invoke.js";
 import { printableBlock } from "./terminal.js";
-import { validate } from "./validate.js";
 
 const { version } = createRequire(import.meta.url)("../../../package.json");
 
@@ -94,7 +90,7 @@ online(
     )
     .addOption(strictly())
     .addOption(asJson()),
-).action(validate);
+).action(async (files, flags) => (await import("./validate.js")).validate(files, flags));
 
 online(
   subcommand("discover <target>", "List the skills of a domain, a document's URL or a registry", [
@@ -104,7 +100,7 @@ online(
     .addOption(new Option("--type <type>", "list only skills of this type").choices(capabilityTypes().split(" ")))
     .addOption(ofARegistry())
     .addOption(asJson()),
-).action(list);
+).action(async (target, flags) => (await import("./discover.js")).list(target, flags));
 
 calling(
   subcommand("invoke <target> [skill-id]", "Call a skill of a domain, or of a descriptor's URL or file", [
@@ -121,13 +117,13 @@ calling(
       matching(/^[!-~][ -~]*$/, "printable ASCII"),
     )
     .addOption(asJson()),
-).action(invoke);
+).action(async (target, id, flags) => (await import("./invoke.js")).invoke(target, id, flags));
 
 online(
   subcommand("wait <file>", "Resume an execution that invoke printed, from a file or - for stdin", [
     "wait job.json --timeout 600",
   ]).addOption(asJson()),
-).action(wait);
+).action(async (file, flags) => (await import("./invoke.js")).wait(file, flags));
 
 online(
   subcommand("check <domain>", "Audit a live provider, without running any skill", [
@@ -138,14 +134,13 @@ online(
     .addOption(strictly())
     .addOption(asJson()),
   "how long to wait for each request (default: 10)",
-).action(check);
+).action(async (domain, flags) => (await import("./check.js")).check(domain, flags));
 
 subcommand("init", "Write a starter descriptor, and never overwrite a file", ["init", "init translate.json"])
   .argument("[file]", "where to write it, or - for stdout", "skill.json")
   .addOption(asJson())
-  .action(init);
+  .action(async (file, flags) => (await import("./init.js")).init(file, flags));
 
-// These two load a library that the rest need not wait for.
 subcommand("serve <module>", "Serve a module's default provider on loopback", ["serve provider.js --port 3000"])
   .option(
     "-p, --port <port>",

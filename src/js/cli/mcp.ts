@@ -4,9 +4,9 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { type Discovery, SkillError, discover } from "../load-inline.js";
 import { type Tool, toTools } from "../load-tools-inline.js";
 import { tagOf } from "../values.js";
-import { printRejected } from "./discover.js";
 import { EXIT, printError } from "./failure.js";
 import { type CallFlags, optionsFor, targetOf } from "./network.js";
+import { printRejected } from "./problems.js";
 import { aside, counted, printable } from "./terminal.js";
 
 /** Hosts end a call that is silent for too long. */

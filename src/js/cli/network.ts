@@ -1,5 +1,5 @@
 // From the flags and the environment to the library's options.
-import { originOf } from "../audit.js";
+import { originOf } from "../connection.js";
 import type { ClientOptions } from "../load-inline.js";
 import { Misuse } from "./failure.js";
 

@@ -16,6 +16,8 @@ export function toJson(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent).replace(HIDDEN, (found) => (found === "\n" ? found : escaped(found)));
 }
 
+export const clipped = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function writerOf(stream: NodeJS.WriteStream) {

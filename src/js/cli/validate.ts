@@ -1,6 +1,7 @@
 // `skill-sharing validate`
 import { download, review } from "../audit.js";
 import { SkillError } from "../load-inline.js";
+import { excerptOf } from "./excerpt.js";
 import { EXIT, Misuse, errorAsJson, printError } from "./failure.js";
 import { DOCUMENT_BYTES, readBytes } from "./files.js";
 import { type NetworkFlags, optionsFor } from "./network.js";
@@ -45,7 +46,7 @@ async function validateOne(name: string, flags: Flags): Promise<[number, object]
     const problems = problemsOf(validation).toSorted((a, b) => (a.location?.offset ?? 0) - (b.location?.offset ?? 0));
     for (const problem of problems) {
       if (flags.format === "github") printAnnotation(place, problem);
-      else printProblem(place, problem, text);
+      else printProblem(place, problem, excerptOf(text, problem));
     }
     const verdict = validation.valid ? `valid ${kind}` : kind ? `invalid ${kind}` : "not JSON that can be read";
     const summary = [verdict, kind && `edition ${validation.edition}`, problems.length > 0 && tally(validation)];
