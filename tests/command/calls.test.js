@@ -6,11 +6,12 @@ import { SkillError, memoryStore } from "skill-sharing/provider";
 import { createRegistry } from "skill-sharing/registry";
 import { NEEDS_KEY, descriptorAt, indexAt } from "../behaviour/fixtures.js";
 import { DEFERRED, ID, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
-import { consumer, host, run, start } from "../harness/command.js";
+import { consumer, run, start } from "../harness/command.js";
+import { serve } from "../harness/serve.js";
 
 const WITH_KEY = { env: { SKILL_SHARING_API_KEY: "ann-secret\n" } };
 const HI = ["--input", "text=hi"];
-const hosting = (skill, options) => host(() => providing(skill, { store: memoryStore(), ...options }).fetch);
+const hosting = (skill, options) => serve(providing(skill, { store: memoryStore(), ...options }).fetch);
 const posts = ({ requests }) => requests.filter(({ method }) => method === "POST").length;
 
 test("discover prints a table and the rejected entries, of a domain or a registry", async () => {
@@ -19,7 +20,7 @@ test("discover prints a table and the rejected entries, of a domain or a registr
     entry(origin, "a.second", { capability_type: "task" }),
     entry(origin, "a.broken", { access: "open" }),
   ];
-  const { origin } = await host((own) => () => Response.json({ ...indexAt(own), skills: skills(own) }));
+  const { origin } = await serve(() => Response.json({ ...indexAt(origin), skills: skills(origin) }));
   const { code, stdout } = await run(["discover", origin.replace("http://", "")]);
   assert.equal(code, 0);
   assert.deepEqual(stdout.split("\n").slice(1, 6), [
@@ -36,7 +37,7 @@ test("discover prints a table and the rejected entries, of a domain or a registr
   const listed = await run([
     "discover",
     "--registry",
-    (await host(() => registry.fetch)).origin,
+    (await serve(registry.fetch)).origin,
     "--type",
     "task",
     "--json",
@@ -95,7 +96,7 @@ test("a skill is named by its id, its URL or its file, and a failure is exit cod
 
 test("--no-wait, Ctrl-C and a timeout each give an execution that wait resumes, and the skill runs once", async () => {
   const provider = providing({ ...DEFERRED, ...RESTRICTED }, { store: memoryStore(), authenticate });
-  const server = await host(() => provider.fetch);
+  const server = await serve(provider.fetch);
   const args = ["invoke", server.origin, ...HI];
   const interrupted = start(args, WITH_KEY);
   await interrupted.says("stderr", /accepted/);
@@ -119,7 +120,7 @@ test("--no-wait, Ctrl-C and a timeout each give an execution that wait resumes, 
 
 test("Ctrl-C while the call is on its way waits for its id", async () => {
   const provider = providing(DEFERRED, { store: memoryStore() });
-  const { origin } = await host(() => async (request) => {
+  const { origin } = await serve(async (request) => {
     if (request.method === "POST") await (call.child.kill("SIGINT"), sleep(300));
     return provider.fetch(request);
   });
@@ -129,12 +130,10 @@ test("Ctrl-C while the call is on its way waits for its id", async () => {
 });
 
 test("a secret goes only to the origin that was typed, unless --origin adds one", async () => {
-  const other = await host(
-    () =>
-      ({ method }) =>
-        Response.json({ execution_id: "e1", status: method === "POST" ? "accepted" : "completed", output: 1 }),
+  const other = await serve(({ method }) =>
+    Response.json({ execution_id: "e1", status: method === "POST" ? "accepted" : "completed", output: 1 }),
   );
-  const listing = (changes) => host(() => () => Response.json(descriptorAt(other.origin, changes)));
+  const listing = (changes) => serve(() => Response.json(descriptorAt(other.origin, changes)));
   const keysSeen = () => other.requests.splice(0).map(({ headers }) => headers["x-api-key"]);
   const [locked, open] = [
     `${(await listing(NEEDS_KEY)).origin}/skill`,
@@ -156,7 +155,7 @@ test("control characters from a document or a reply never reach the terminal", a
   const nasty = "a.\x1b]0;x\x07\x9b31m\rz\u202e";
   const described = (origin) =>
     descriptorAt(origin, { id: nasty, name: nasty, description: nasty, [nasty]: 1, provider: { name: nasty } });
-  const { origin } = await host((own) => async (request) => {
+  const { origin } = await serve(async (request) => {
     const { pathname } = new URL(request.url);
     const { text } = request.method === "POST" ? (await request.json()).inputs : {};
     const reply = {
@@ -166,11 +165,11 @@ test("control characters from a document or a reply never reach the terminal", a
       error: { code: nasty, message: nasty },
     };
     const index = {
-      ...indexAt(own),
+      ...indexAt(origin),
       provider: { name: nasty },
-      skills: [entry(own, nasty, { name: nasty }), { id: `${nasty}2` }],
+      skills: [entry(origin, nasty, { name: nasty }), { id: `${nasty}2` }],
     };
-    return Response.json(text ? reply : pathname.startsWith("/skills") ? described(own) : index);
+    return Response.json(text ? reply : pathname.startsWith("/skills") ? described(origin) : index);
   });
   for (const args of [
     ["discover", origin],
@@ -195,12 +194,8 @@ test("an output of bytes is written as it is", async () => {
       output: { content_type: "image/png" },
       endpoint: { status_url: undefined, result_url: undefined },
     });
-  const { origin } = await host(
-    (own) =>
-      ({ method }) =>
-        method === "GET"
-          ? Response.json(skill(own))
-          : new Response(bytes, { headers: { "content-type": "image/png" } }),
+  const { origin } = await serve(({ method }) =>
+    method === "GET" ? Response.json(skill(origin)) : new Response(bytes, { headers: { "content-type": "image/png" } }),
   );
   assert.deepEqual((await run(["invoke", `${origin}/skill`, ...HI])).bytes, bytes);
   assert.equal(

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateSigningKey } from "skill-sharing";
 import { ID, INDEX, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
-import { host, run } from "../harness/command.js";
+import { run } from "../harness/command.js";
+import { serve } from "../harness/serve.js";
 
 const signing = await generateSigningKey("org_a#key-1");
 const [DESCRIPTOR, KEYS, VAULT] = [`/skills/${ID}`, "/.well-known/fayid", "/skills/a.vault"];
@@ -15,22 +16,22 @@ const skills = [
 ];
 
 /** `plant` may change the reply at `path`, which with `query` must match too. */
-function faulty({ path, query, plant, isSigned, asAnn }) {
-  return host((origin) => {
-    const provider = providing(
-      {},
-      { skills, authenticate, provider: { name: "A", url: origin }, signing: isSigned && signing },
-    );
-    return async (request) => {
-      const { pathname, search } = new URL(request.url);
-      const isHit = (path ?? pathname) === pathname && (query ?? search) === search;
-      const reply = await provider.ask(request.url, {
-        headers: isHit && asAnn ? { "x-api-key": "ann" } : request.headers,
-      });
-      if (isHit) await plant?.(reply, origin, provider);
-      return new Response(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body), reply);
-    };
+async function faulty({ path, query, plant, isSigned, asAnn }) {
+  const server = await serve(async (request) => {
+    const { pathname, search } = new URL(request.url);
+    const isHit = (path ?? pathname) === pathname && (query ?? search) === search;
+    const reply = await provider.ask(request.url, {
+      headers: isHit && asAnn ? { "x-api-key": "ann" } : request.headers,
+    });
+    if (isHit) await plant?.(reply, origin, provider);
+    return new Response(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body), reply);
   });
+  const { origin } = server;
+  const provider = providing(
+    {},
+    { skills, authenticate, provider: { name: "A", url: origin }, signing: isSigned && signing },
+  );
+  return server;
 }
 
 const set =
@@ -134,8 +135,8 @@ test("a fault of the server's set-up is told once, and the flags decide what fai
 });
 
 test("a descriptor that hangs fails alone, and one on another origin gets no secret", async () => {
-  const other = await host(() => () => new Response("", { status: 401 }));
-  const silent = await host(() => () => new Promise(() => {}));
+  const other = await serve(() => new Response("", { status: 401 }));
+  const silent = await serve(() => new Promise(() => {}));
   const plant = ({ body }) => body.skills.push(entry(other.origin, "b.locked"), entry(silent.origin, "b.silent"));
   const { origin } = await faulty({ path: INDEX, query: "", plant });
   const { errors, descriptors } = (await run(["check", origin, "--json", "--timeout", "1.5"], WITH_KEY)).json();

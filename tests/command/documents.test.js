@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { constrained, descriptorAt, descriptorText, indexAt } from "../behaviour/fixtures.js";
-import { bin, consumer, host, run, start } from "../harness/command.js";
+import { bin, consumer, run, start } from "../harness/command.js";
+import { serve } from "../harness/serve.js";
 
 const slip = descriptorText.replace('"POST"', '"post"');
 const file = (name, content) => (consumer.write(name, content), name);
@@ -67,10 +68,8 @@ test("descriptors as people save them give the right verdict, or the cause", asy
 });
 
 test("it takes indexes and URLs, compiles schemas, and goes on past a file that it cannot read", async () => {
-  const { origin } = await host(
-    () =>
-      ({ url }) =>
-        url.endsWith("gone") ? new Response("", { status: 404 }) : new Response(slip),
+  const { origin } = await serve(({ url }) =>
+    url.endsWith("gone") ? new Response("", { status: 404 }) : new Response(slip),
   );
   const schemas = file("schemas.json", JSON.stringify(constrained({ pattern: "(" }, "")));
   const index = file("index.json", JSON.stringify(indexAt("https://a.example")));

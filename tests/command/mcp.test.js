@@ -7,7 +7,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { SkillError, memoryStore } from "skill-sharing/provider";
 import { DEFERRED, RESTRICTED, authenticate, providing, shout } from "../behaviour/server/fixtures.js";
-import { bin, consumer, host, run } from "../harness/command.js";
+import { bin, consumer, run } from "../harness/command.js";
+import { serve } from "../harness/serve.js";
 
 const skills = [
   shout({ id: "a.shout" }),
@@ -16,7 +17,7 @@ const skills = [
   shout({ id: "a.vault", ...RESTRICTED, access: "private", run: (_, { principal }) => [principal.id] }),
   shout({ id: "a.endless", ...DEFERRED }),
 ];
-const hosting = () => host(() => providing({}, { skills, authenticate, store: memoryStore() }).fetch);
+const hosting = () => serve(providing({}, { skills, authenticate, store: memoryStore() }).fetch);
 
 async function connect(t, targets, env) {
   const client = new Client({ name: "test", version: "1.0.0" });
@@ -79,9 +80,8 @@ test("a call that the host cancels stops polling", async (t) => {
 
 test("several providers' tools have names of their own, which do not hang on who is up", async (t) => {
   let isUp = true;
-  const flaky = await host(
-    () => (request) =>
-      isUp ? providing({}, { skills: skills.slice(0, 1) }).fetch(request) : new Response("", { status: 404 }),
+  const flaky = await serve((request) =>
+    isUp ? providing({}, { skills: skills.slice(0, 1) }).fetch(request) : new Response("", { status: 404 }),
   );
   const targets = [flaky.origin, (await hosting()).origin];
   const names = async () => (await (await connect(t, targets)).listTools()).tools.map(({ name }) => name);

@@ -1,9 +1,8 @@
-// The built playground in Chromium, under a sub-path, with servers for it on other loopback ports.
+// The built playground in Chromium, under a sub-path.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { after, before } from "node:test";
-import { getRequestListener } from "@hono/node-server";
 import { chromium } from "playwright-core";
 import { findOrInstallChromium } from "../../scripts/chromium.js";
 import { root } from "../../scripts/commands.js";
@@ -27,18 +26,7 @@ before(async () => {
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 });
-// Not with each test, where a failed check in an earlier hook would leave them open.
-const servers = [];
-after(() => Promise.all([browser, site, ...servers].map((one) => one.close())));
-
-/** Serves a `fetch` handler, and notes each request. */
-export async function serve(fetch) {
-  const requests = [];
-  const listener = getRequestListener(fetch, { overrideGlobalObjects: false });
-  const { origin, close } = await listen((request, response) => (requests.push(request), listener(request, response)));
-  servers.push({ close });
-  return { origin, requests };
-}
+after(() => Promise.all([browser.close(), site.close()]));
 
 export const open = (json, init) => Response.json(json, { ...init, headers: { "access-control-allow-origin": "*" } });
 

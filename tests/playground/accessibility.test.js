@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { indexAt } from "../behaviour/fixtures.js";
-import { open, openPage, serve } from "../harness/playground.js";
+import { open, openPage } from "../harness/playground.js";
+import { serve } from "../harness/serve.js";
 
 const LOOKS = ["light", "dark"].flatMap((colorScheme) => [1280, 360].map((width) => ({ colorScheme, width })));
 

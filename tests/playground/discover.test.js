@@ -6,7 +6,8 @@ import { promisify } from "node:util";
 import { createRegistry } from "skill-sharing/registry";
 import { indexAt } from "../behaviour/fixtures.js";
 import { ID, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
-import { open, openPage, serve } from "../harness/playground.js";
+import { open, openPage } from "../harness/playground.js";
+import { serve } from "../harness/serve.js";
 
 const namesOn = (page) => page.locator(".cards h3").allInnerTexts();
 const withSecret = () =>

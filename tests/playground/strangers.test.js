@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { descriptorAt, descriptorText } from "../behaviour/fixtures.js";
 import { ID, entry, providing } from "../behaviour/server/fixtures.js";
-import { open, openPage, serve } from "../harness/playground.js";
+import { open, openPage } from "../harness/playground.js";
+import { serve } from "../harness/serve.js";
 import keptLinks from "../samples/share-link-format-1.json" with { type: "json" };
 
 const fragmentOf = (link) => new URL(link).hash;

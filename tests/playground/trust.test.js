@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateSigningKey } from "skill-sharing";
 import { ID, providing } from "../behaviour/server/fixtures.js";
-import { openPage, serve } from "../harness/playground.js";
+import { openPage } from "../harness/playground.js";
+import { serve } from "../harness/serve.js";
 
 test("the samples are verified as they are edited", async (t) => {
   const { sees, field } = await openPage(t);

@@ -6,7 +6,8 @@ import { promisify } from "node:util";
 import { memoryStore } from "skill-sharing/provider";
 import { descriptorAt } from "../behaviour/fixtures.js";
 import { DEFERRED, RESTRICTED, authenticate, providing } from "../behaviour/server/fixtures.js";
-import { open, openPage, serve } from "../harness/playground.js";
+import { open, openPage } from "../harness/playground.js";
+import { serve } from "../harness/serve.js";
 
 const input = (name, type, more) => ({ name, type, description: "", required: false, ...more });
 const stepsOn = async (page) => (await page.locator(".timeline li").allInnerTexts()).map((text) => text.split(" ")[0]);
