@@ -94,6 +94,29 @@ test("a skill is named by its id, its URL or its file, and a failure is exit cod
   assert.deepEqual([done.json().output, failed.json().error.code], ["HI", "EXECUTION_FAILED"]);
 });
 
+test("invoke fetches a descriptor once, even if it may not be cached", async () => {
+  const path = `/skills/${ID}`;
+  for (const [skill, isMoved] of [
+    [{}, false],
+    [{}, true],
+    [{ ...RESTRICTED, access: "private" }, false],
+  ]) {
+    const provider = providing(skill, { authenticate });
+    const { origin, requests } = await serve(async (request) => {
+      if (isMoved && request.url.endsWith(path)) return Response.redirect(`${request.url}?moved`, 307);
+      const response = await provider.fetch(request);
+      response.headers.set("cache-control", "no-store");
+      return response;
+    });
+    const { code, stdout } = await run(["invoke", origin, ID, ...HI], WITH_KEY);
+    assert.deepEqual([code, stdout], [0, "HI\n"]);
+    assert.deepEqual(
+      requests.map(({ url }) => url),
+      ["/.well-known/skill-sharing", path, ...(isMoved ? [`${path}?moved`] : []), `${path}/invoke`],
+    );
+  }
+});
+
 test("--no-wait, Ctrl-C and a timeout each give an execution that wait resumes, and the skill runs once", async () => {
   const provider = providing({ ...DEFERRED, ...RESTRICTED }, { store: memoryStore(), authenticate });
   const server = await serve(provider.fetch);

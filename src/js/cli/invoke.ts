@@ -15,6 +15,7 @@ import { follow, printExecution, printResult } from "./following.js";
 import { type InputFlags, readInputs } from "./inputs.js";
 import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
 import { printRejected } from "./problems.js";
+import { Replay } from "./replay.js";
 import { aside } from "./terminal.js";
 
 interface Flags extends CallFlags, InputFlags {
@@ -45,9 +46,9 @@ function choose({ skills, rejected, url }: Discovery, id: string | undefined) {
   );
 }
 
-async function find(client: Client, target: string, id: string | undefined, flags: Flags) {
+async function find(client: Client, replay: Replay, target: string, id: string | undefined, flags: Flags) {
   const skill = choose(await client.discover(targetOf(target, flags)), id);
-  return { skill, descriptor: await client.getDescriptor(skill) };
+  return { skill, descriptor: skill.descriptor ?? (await replay.record(() => client.getDescriptor(skill))) };
 }
 
 async function open(file: string, id: string | undefined) {
@@ -63,12 +64,11 @@ const isFile = (target: string) =>
 
 export async function invoke(target: string, id: string | undefined, flags: Flags): Promise<void> {
   const typed = isFile(target) ? [] : [target];
-  const [client, origins, inputsFor] = [
-    createClient(optionsFor(typed, flags)),
-    originsFor(typed, flags),
-    await readInputs(flags),
-  ];
-  const { skill, descriptor } = await (typed.length > 0 ? find(client, target, id, flags) : open(target, id));
+  const replay = new Replay();
+  const client = createClient({ ...optionsFor(typed, flags), fetch: replay.fetch });
+  const origins = originsFor(typed, flags);
+  const inputsFor = await readInputs(flags);
+  const { skill, descriptor } = await (typed.length > 0 ? find(client, replay, target, id, flags) : open(target, id));
   const [inputs, { idempotencyKey }] = [inputsFor(descriptor), flags];
   if (flags.wait) {
     const result = await follow(origins, (options) => client.invoke(skill, inputs, { ...options, idempotencyKey }));
