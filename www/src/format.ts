@@ -2,7 +2,7 @@
 import { format } from "jsonc-parser";
 import { validateDescriptor } from "skill-sharing";
 
-/** Gives nothing for text that is not JSON within the library's limits. */
+/** Returns `undefined` for text that is not JSON within the library's limits. */
 export function formatted(text: string): string | undefined {
   if (!validateDescriptor(text).edition) return undefined;
   const json = text.trim();

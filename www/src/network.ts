@@ -14,7 +14,7 @@ export async function peek(response: Response, maxBytes: number): Promise<string
   );
 }
 
-export const isForKeys = (url: string): boolean => new URL(url).pathname === "/.well-known/fayid";
+export const isKeyDocumentUrl = (url: string): boolean => new URL(url).pathname === "/.well-known/fayid";
 
 /** Keeps the last document that was served, as it was written, even if the library refuses it. */
 export class Recorder {
@@ -22,7 +22,7 @@ export class Recorder {
 
   fetch = async (request: Request): Promise<Response> => {
     const response = await send(request);
-    if (response.ok && !isForKeys(request.url)) this.text = peek(response, DOCUMENT_BYTES);
+    if (response.ok && !isKeyDocumentUrl(request.url)) this.text = peek(response, DOCUMENT_BYTES);
     return response;
   };
 }

@@ -19,7 +19,7 @@ export function useSecrets(origin: string | undefined) {
     secrets,
     change: (changes: Partial<Secrets>) => setDraft({ ...secrets, ...changes }),
     dropDraft: () => setDraft(undefined),
-    /** Gives those that are to go to this origin now. */
+    /** Binds the typed secrets to this origin, and returns the secrets to send to it. */
     sendTo(receiver: string): Secrets {
       if (draft) sentTo.set(receiver, draft);
       setDraft(undefined);
@@ -38,8 +38,8 @@ export function credentialsOf(secrets: Secrets, origin: string): Credentials | u
     : undefined;
 }
 
-/** Also as JSON or a URL would spell them. */
-export function hide(text: string, { key, token }: Secrets): string {
+/** Replaces the secrets in a text, including their JSON-escaped and URL-encoded forms. */
+export function redact(text: string, { key, token }: Secrets): string {
   const secrets = [key.trim(), token.trim().replace(/^Bearer /, "")].filter(Boolean);
   const spellings = secrets.flatMap((secret) => {
     const inJson = JSON.stringify(secret).slice(1, -1);

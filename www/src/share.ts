@@ -28,7 +28,7 @@ export async function shareLink(shared: Shared): Promise<void> {
   await copy(link, "Link copied.", "The link is in the address bar.");
 }
 
-/** Gives nothing for a fragment that is not a share link. */
+/** Returns `undefined` for a fragment that is not a share link. */
 export async function readLink(fragment: string): Promise<Shared | { problem: string } | undefined> {
   const fields = new URLSearchParams(fragment.slice(1));
   if (!fields.has("v")) return undefined;

@@ -9,7 +9,7 @@ export function curl(url: string, ...options: string[]): string {
 
 /** Each name in `variables` that the value holds is left for the shell to fill in. */
 export function headerOption(name: string, value: string, variables: Record<string, string> = {}): string {
-  const [standIn, variable] = Object.entries(variables).find(([text]) => value.endsWith(text)) ?? [];
-  if (!standIn) return `-H ${quoted(`${name}: ${value}`)}`;
-  return `-H ${quoted(`${name}: ${value.slice(0, -standIn.length)}`)}"$${variable}"`;
+  const [placeholder, variable] = Object.entries(variables).find(([text]) => value.endsWith(text)) ?? [];
+  if (!placeholder) return `-H ${quoted(`${name}: ${value}`)}`;
+  return `-H ${quoted(`${name}: ${value.slice(0, -placeholder.length)}`)}"$${variable}"`;
 }

@@ -1,15 +1,15 @@
-// How a command ends badly: its message and its exit code.
+// Reports a failed command, and sets its exit code.
 import { type Diagnostic, SkillError } from "../load-inline.js";
 import { printProblems } from "./problems.js";
-import { aside, out, printable, toJson } from "./terminal.js";
+import { stderr, stdout, printable, toJson } from "./terminal.js";
 
-export const EXIT = { failed: 1, misused: 2, interrupted: 130 };
+export const EXIT = { failed: 1, usage: 2, interrupted: 130 };
 
 /** A wrong command line, or a file that cannot be read. */
-export class Misuse extends Error {}
+export class UsageError extends Error {}
 
-/** The library's messages name its options. */
-const ON_THE_COMMAND_LINE: [RegExp, string][] = [
+/** The library's messages name its own options, so these hints name the matching flag or variable. */
+const FLAG_HINTS: [RegExp, string][] = [
   [/credentials\.origins/, "Secrets go only to the origin that you typed. Add another with --origin."],
   [/Pass credentials|None were given/, "Set SKILL_SHARING_API_KEY for a key, or SKILL_SHARING_TOKEN for a token."],
   [/allowHttp/, "Here allowHttp is --allow-http."],
@@ -25,22 +25,22 @@ export function errorAsJson(error: Error): object {
 }
 
 export function printError(error: Error): void {
-  aside.line(`${aside.paint.red("error:")} ${printable(error.message.trimEnd())}`);
+  stderr.line(`${stderr.colors.red("error:")} ${printable(error.message.trimEnd())}`);
   if (!(error instanceof SkillError)) return;
   const hasDiagnostics = ["invalid-document", "invalid-inputs"].includes(error.reason) && Array.isArray(error.details);
-  if (hasDiagnostics) printProblems(aside, (error.details as Diagnostic[]).slice(1));
-  else if (error.details !== undefined) aside.line(`  details: ${toJson(error.details, 0).slice(0, 2000)}`);
-  for (const [words, hint] of ON_THE_COMMAND_LINE) if (words.test(error.message)) aside.line(`  hint: ${hint}`);
+  if (hasDiagnostics) printProblems(stderr, (error.details as Diagnostic[]).slice(1));
+  else if (error.details !== undefined) stderr.line(`  details: ${toJson(error.details, 0).slice(0, 2000)}`);
+  for (const [words, hint] of FLAG_HINTS) if (words.test(error.message)) stderr.line(`  hint: ${hint}`);
   if (error.execution && !["completed", "failed", "timeout"].includes(error.execution.status)) {
-    aside.line("It may still be running. To resume, save the next line and pass that file to: skill-sharing wait");
-    aside.line(toJson(error.execution, 0));
+    stderr.line("It may still be running. To resume, save the next line and pass that file to: skill-sharing wait");
+    stderr.line(toJson(error.execution, 0));
   }
 }
 
-/** Any other error is a fault of ours, whose stack is worth seeing. */
+/** Reports a `SkillError` or a `UsageError`. Any other error is a bug, and is rethrown so that its stack is shown. */
 export function fail(error: unknown, isJson: boolean): void {
-  if (!(error instanceof SkillError || error instanceof Misuse)) throw error;
-  process.exitCode = error instanceof Misuse ? EXIT.misused : EXIT.failed;
-  if (isJson) out.line(toJson({ error: errorAsJson(error) }));
+  if (!(error instanceof SkillError || error instanceof UsageError)) throw error;
+  process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  if (isJson) stdout.line(toJson({ error: errorAsJson(error) }));
   else printError(error);
 }

@@ -3,11 +3,11 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 import { validateIndex } from "../load-inline.js";
-import { Misuse } from "./failure.js";
+import { UsageError } from "./failure.js";
 
 export const DOCUMENT_BYTES = 8 * 2 ** 20;
 
-export function inWords(error: unknown): string {
+export function describeSystemError(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
@@ -22,23 +22,25 @@ export async function readBytes(file: string, maxBytes: number): Promise<Buffer>
     }
   }
   return buffer(upToTheLimit(file === "-" ? process.stdin : createReadStream(file))).catch((error) => {
-    throw new Misuse(`Cannot read ${file}: ${inWords(error)}.`);
+    throw new UsageError(`Cannot read ${file}: ${describeSystemError(error)}.`);
   });
 }
 
 export async function readObject(file: string, maxBytes: number): Promise<Record<string, unknown>> {
   const bytes = await readBytes(file, maxBytes);
-  if (bytes.length > maxBytes) throw new Misuse(`Cannot read ${file}: it is larger than ${maxBytes / 2 ** 20} MiB.`);
+  if (bytes.length > maxBytes)
+    throw new UsageError(`Cannot read ${file}: it is larger than ${maxBytes / 2 ** 20} MiB.`);
   let value: unknown;
   try {
     value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch {
-    // The validator has the better words for what is not JSON.
+    // The validator explains a syntax error better than JSON.parse does.
     const [{ message = "", hint = "", location = undefined } = {}] = validateIndex(bytes).errors;
-    throw new Misuse(
+    throw new UsageError(
       `Cannot read ${file}${location ? `:${location.line}:${location.column}` : ""}: ${message} ${hint}`,
     );
   }
-  if (typeof value !== "object" || !value || Array.isArray(value)) throw new Misuse(`${file} must hold a JSON object.`);
+  if (typeof value !== "object" || !value || Array.isArray(value))
+    throw new UsageError(`${file} must hold a JSON object.`);
   return value as Record<string, unknown>;
 }

@@ -1,30 +1,32 @@
-// A call under way: its progress, Ctrl-C, and its end.
+// Prints the progress and the result of a call, and handles Ctrl-C.
 import { type CallOptions, type Execution, type Result, SkillError, type SkillEvent } from "../load-inline.js";
 import { EXIT } from "./failure.js";
 import { printWarnings } from "./problems.js";
-import { aside, out, printable, printableBlock, toJson } from "./terminal.js";
+import { stderr, stdout, printable, printableBlock, toJson } from "./terminal.js";
 
-/** How long Ctrl-C waits for a call that has been sent to get its id, without which it cannot be resumed. */
+/** A call cannot be resumed without its id, so after Ctrl-C we wait this long for the id to arrive. */
 const GRACE_MS = 2000;
 
 /** `wait` sends secrets to an execution's origins, so they must be the ones that were typed. */
 const boundTo = (origins: string[], execution: Execution) => ({ ...execution, origins });
 
 export function printExecution(execution: Execution, origins: string[]): void {
-  out.line(toJson(boundTo(origins, execution)));
-  aside.line("To resume, save that in a file and run: skill-sharing wait FILE");
+  stdout.line(toJson(boundTo(origins, execution)));
+  stderr.line("To resume, save that in a file and run: skill-sharing wait FILE");
 }
 
-/** Gives nothing if it was interrupted. `execution` is given for one that is resumed. */
+/** Returns `undefined` if it was interrupted. `execution` is given for one that is resumed. */
 export async function follow<T>(
   origins: string[],
   call: (options: CallOptions) => Promise<T>,
   execution?: Execution,
 ): Promise<T | undefined> {
-  const [controller, start] = [new AbortController(), performance.now()];
-  let [isInterrupted, wasSent] = [false, false];
+  const controller = new AbortController();
+  const start = performance.now();
+  let isInterrupted = false;
+  let wasSent = false;
   const progress = (text: string) =>
-    aside.line(`${aside.paint.dim(`${((performance.now() - start) / 1000).toFixed(1)}s`)} ${printable(text)}`);
+    stderr.line(`${stderr.colors.dim(`${((performance.now() - start) / 1000).toFixed(1)}s`)} ${printable(text)}`);
 
   function onEvent(event: SkillEvent): void {
     if (event.type === "request") wasSent = true;
@@ -50,7 +52,7 @@ export async function follow<T>(
       Object.assign(error, { execution: boundTo(origins, error.execution) });
     if (!controller.signal.aborted) throw error;
     process.exitCode = EXIT.interrupted;
-    aside.line(
+    stderr.line(
       execution ? "Interrupted. The work goes on." : `Interrupted.${wasSent ? " The skill may run all the same." : ""}`,
     );
     if (execution) printExecution(execution, origins);
@@ -62,16 +64,16 @@ export async function follow<T>(
 
 export function printResult({ output, ...rest }: Result, { json }: { json?: boolean }): void {
   const base64 = output instanceof Uint8Array ? Buffer.from(output).toString("base64") : undefined;
-  if (json) return out.line(toJson({ ...rest, ...(base64 === undefined ? { output } : { output_base64: base64 }) }));
+  if (json) return stdout.line(toJson({ ...rest, ...(base64 === undefined ? { output } : { output_base64: base64 }) }));
   printWarnings(rest.warnings);
   if (output instanceof Uint8Array && !process.stdout.isTTY) {
     process.stdout.write(output);
   } else if (base64 !== undefined) {
-    aside.line("The output is bytes, shown in base64. A pipe or a file gets them as they are.");
-    out.line(base64);
+    stderr.line("The output is bytes, shown in base64. A pipe or a file gets them as they are.");
+    stdout.line(base64);
   } else if (typeof output === "string") {
     process.stdout.write(printableBlock(output.endsWith("\n") ? output : `${output}\n`));
   } else if (output !== undefined) {
-    out.line(toJson(output));
+    stdout.line(toJson(output));
   }
 }

@@ -1,9 +1,9 @@
 // `skill-sharing init`
 import { writeFile } from "node:fs/promises";
 import { type SkillDescriptor, serializeDescriptor } from "../load-inline.js";
-import { Misuse } from "./failure.js";
-import { inWords } from "./files.js";
-import { out, printable, toJson } from "./terminal.js";
+import { UsageError } from "./failure.js";
+import { describeSystemError } from "./files.js";
+import { stdout, printable, toJson } from "./terminal.js";
 
 const STARTER: SkillDescriptor = {
   protocol: { version: "1.0.0" },
@@ -27,12 +27,14 @@ const STARTER: SkillDescriptor = {
 
 export async function init(file: string, flags: { json?: boolean }): Promise<void> {
   const text = serializeDescriptor(STARTER);
-  if (file === "-") return out.line(text);
-  // One call both checks and creates, and it does not follow a link.
+  if (file === "-") return stdout.line(text);
+  // With "wx", the write fails if a file or a link is already there, so no separate check can race with it.
   await writeFile(file, `${text}\n`, { flag: "wx" }).catch((error) => {
-    throw new Misuse(`Cannot write ${file}: ${inWords(error)}. Nothing was changed. Name another file.`);
+    throw new UsageError(
+      `Cannot write ${file}: ${describeSystemError(error)}. Nothing was changed. Name another file.`,
+    );
   });
-  out.line(
+  stdout.line(
     flags.json ? toJson({ file }) : `Wrote ${printable(file)}. Edit it, and then check it with: skill-sharing validate`,
   );
 }

@@ -9,14 +9,14 @@ import {
   createClient,
   parseDescriptor,
 } from "../load-inline.js";
-import { Misuse } from "./failure.js";
+import { UsageError } from "./failure.js";
 import { DOCUMENT_BYTES, readBytes, readObject } from "./files.js";
 import { follow, printExecution, printResult } from "./following.js";
 import { type InputFlags, readInputs } from "./inputs.js";
 import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
 import { printRejected } from "./problems.js";
 import { Replay } from "./replay.js";
-import { aside } from "./terminal.js";
+import { stderr } from "./terminal.js";
 
 interface Flags extends CallFlags, InputFlags {
   wait: boolean;
@@ -37,9 +37,9 @@ function choose({ skills, rejected, url }: Discovery, id: string | undefined) {
       .slice(0, LISTED_IDS)
       .map((skill) => skill.id)
       .join(", ") + (skills.length > LISTED_IDS ? ", …" : "");
-  if (first && id === undefined) throw new Misuse(`Name the skill after the target. ${url} lists: ${ids}`);
-  if (first) throw new Misuse(`Several providers have a skill ${id}. Name the provider's domain as the target.`);
-  printRejected(aside, { rejected: rejected.filter((entry) => id === undefined || entry.id === id) });
+  if (first && id === undefined) throw new UsageError(`Name the skill after the target. ${url} lists: ${ids}`);
+  if (first) throw new UsageError(`Several providers have a skill ${id}. Name the provider's domain as the target.`);
+  printRejected(stderr, { rejected: rejected.filter((entry) => id === undefined || entry.id === id) });
   const others = ids && ` It lists: ${ids}.`;
   throw notFound(
     `${url} lists no usable skill${id === undefined ? "" : ` ${id}`}.${others} A private one needs credentials.`,
@@ -63,13 +63,16 @@ const isFile = (target: string) =>
   (!target.includes("://") && statSync(target, { throwIfNoEntry: false })?.isFile());
 
 export async function invoke(target: string, id: string | undefined, flags: Flags): Promise<void> {
-  const typed = isFile(target) ? [] : [target];
+  const addresses = isFile(target) ? [] : [target];
   const replay = new Replay();
-  const client = createClient({ ...optionsFor(typed, flags), fetch: replay.fetch });
-  const origins = originsFor(typed, flags);
+  const client = createClient({ ...optionsFor(addresses, flags), fetch: replay.fetch });
+  const origins = originsFor(addresses, flags);
   const inputsFor = await readInputs(flags);
-  const { skill, descriptor } = await (typed.length > 0 ? find(client, replay, target, id, flags) : open(target, id));
-  const [inputs, { idempotencyKey }] = [inputsFor(descriptor), flags];
+  const { skill, descriptor } = await (addresses.length > 0
+    ? find(client, replay, target, id, flags)
+    : open(target, id));
+  const inputs = inputsFor(descriptor);
+  const { idempotencyKey } = flags;
   if (flags.wait) {
     const result = await follow(origins, (options) => client.invoke(skill, inputs, { ...options, idempotencyKey }));
     if (result) printResult(result, flags);
@@ -81,10 +84,11 @@ export async function invoke(target: string, id: string | undefined, flags: Flag
 
 export async function wait(file: string, flags: CallFlags): Promise<void> {
   const execution = await readObject(file, EXECUTION_BYTES);
-  const typed = [execution.origins]
+  const addresses = [execution.origins]
     .flat()
     .filter((origin): origin is string => typeof origin === "string" && Boolean(originOf(origin)));
-  const [client, stored] = [createClient(optionsFor(typed, flags)), execution as unknown as Execution];
-  const result = await follow(originsFor(typed, flags), (options) => client.waitFor(stored, options), stored);
+  const client = createClient(optionsFor(addresses, flags));
+  const stored = execution as unknown as Execution;
+  const result = await follow(originsFor(addresses, flags), (options) => client.waitFor(stored, options), stored);
   if (result) printResult(result, flags);
 }

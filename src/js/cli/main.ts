@@ -51,11 +51,11 @@ function subcommand(usage: string, description: string, examples: string[]): Com
     .addHelpText("after", ["\nExamples:", ...lines].join("\n"));
 }
 
-const asJson = () => new Option("--json", "print the result, or the error, as JSON");
-const strictly = () => new Option("--strict", "fail on warnings too");
-const ofARegistry = () => new Option("--registry", "the target is a registry");
+const jsonOption = () => new Option("--json", "print the result, or the error, as JSON");
+const strictOption = () => new Option("--strict", "fail on warnings too");
+const registryOption = () => new Option("--registry", "the target is a registry");
 
-function online(command: Command, timeout = "how long to wait"): Command {
+function withNetworkOptions(command: Command, timeout = "how long to wait"): Command {
   return command
     .option("--origin <origin>", "also send secrets to this origin (repeatable)", repeated)
     .option(
@@ -68,15 +68,15 @@ function online(command: Command, timeout = "how long to wait"): Command {
     .addHelpText("after", SECRETS);
 }
 
-function calling(command: Command): Command {
-  return online(command, "how long to wait for a call (default: the skill's own timeout)")
-    .addOption(ofARegistry())
+function withCallOptions(command: Command): Command {
+  return withNetworkOptions(command, "how long to wait for a call (default: the skill's own timeout)")
+    .addOption(registryOption())
     .option("--caller <id>", "who claims to be calling, such as ifay_alice")
     .option("--signed", "refuse skills of edition 1.0.0, which have no proof")
     .option("--allow-unverified", "call a skill of edition 1.0 whose proof is missing or has expired");
 }
 
-online(
+withNetworkOptions(
   subcommand("validate <file...>", "Check descriptors or indexes, from files, URLs or - for stdin", [
     "validate skill.json",
     "validate --strict --format github skills/*.json",
@@ -88,21 +88,21 @@ online(
         .default("text")
         .conflicts("json"),
     )
-    .addOption(strictly())
-    .addOption(asJson()),
+    .addOption(strictOption())
+    .addOption(jsonOption()),
 ).action(async (files, flags) => (await import("./validate.js")).validate(files, flags));
 
-online(
+withNetworkOptions(
   subcommand("discover <target>", "List the skills of a domain, a document's URL or a registry", [
     "discover example.com --type api",
     "discover --registry https://registry.example --json",
   ])
     .addOption(new Option("--type <type>", "list only skills of this type").choices(capabilityTypes().split(" ")))
-    .addOption(ofARegistry())
-    .addOption(asJson()),
+    .addOption(registryOption())
+    .addOption(jsonOption()),
 ).action(async (target, flags) => (await import("./discover.js")).list(target, flags));
 
-calling(
+withCallOptions(
   subcommand("invoke <target> [skill-id]", "Call a skill of a domain, or of a descriptor's URL or file", [
     "invoke example.com com.example.shout-v1 --input text=Hello --input times=2",
     "invoke https://example.com/skill.json --inputs inputs.json",
@@ -116,29 +116,29 @@ calling(
       "lets the call be repeated, if its provider honours the key",
       matching(/^[!-~][ -~]*$/, "printable ASCII"),
     )
-    .addOption(asJson()),
+    .addOption(jsonOption()),
 ).action(async (target, id, flags) => (await import("./invoke.js")).invoke(target, id, flags));
 
-online(
+withNetworkOptions(
   subcommand("wait <file>", "Resume an execution that invoke printed, from a file or - for stdin", [
     "wait job.json --timeout 600",
-  ]).addOption(asJson()),
+  ]).addOption(jsonOption()),
 ).action(async (file, flags) => (await import("./invoke.js")).wait(file, flags));
 
-online(
+withNetworkOptions(
   subcommand("check <domain>", "Audit a live provider, without running any skill", [
     "check example.com",
     "check localhost:8787 --strict",
   ])
     .option("--no-cors", "do not require that browsers can read its documents")
-    .addOption(strictly())
-    .addOption(asJson()),
+    .addOption(strictOption())
+    .addOption(jsonOption()),
   "how long to wait for each request (default: 10)",
 ).action(async (domain, flags) => (await import("./check.js")).check(domain, flags));
 
 subcommand("init", "Write a starter descriptor, and never overwrite a file", ["init", "init translate.json"])
   .argument("[file]", "where to write it, or - for stdout", "skill.json")
-  .addOption(asJson())
+  .addOption(jsonOption())
   .action(async (file, flags) => (await import("./init.js")).init(file, flags));
 
 subcommand("serve <module>", "Serve a module's default provider on loopback", ["serve provider.js --port 3000"])
@@ -147,10 +147,10 @@ subcommand("serve <module>", "Serve a module's default provider on loopback", ["
     "0 for any that is free (default: 8787 if it is free)",
     numberWhere((port) => Number.isInteger(port) && port >= 0 && port < 2 ** 16, "from 0 to 65535"),
   )
-  .addOption(asJson())
+  .addOption(jsonOption())
   .action(async (file, flags) => (await import("./serve.js")).serve(file, flags));
 
-calling(
+withCallOptions(
   subcommand("mcp <target...>", "Serve the targets' skills as tools to an MCP host, over stdio", [
     "mcp example.com",
     "mcp a.example b.example --signed",
@@ -160,6 +160,6 @@ calling(
 let isJson = false;
 program.hook("preAction", (_program, command) => void (isJson = Boolean(command.opts().json)));
 await program.parseAsync().catch((error) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.misused;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
   else fail(error, isJson);
 });

@@ -7,7 +7,7 @@ import { tagOf } from "../values.js";
 import { EXIT, printError } from "./failure.js";
 import { type CallFlags, optionsFor, targetOf } from "./network.js";
 import { printRejected } from "./problems.js";
-import { aside, counted, printable } from "./terminal.js";
+import { stderr, counted, printable } from "./terminal.js";
 
 /** Hosts end a call that is silent for too long. */
 const HEARTBEAT_MS = 1000;
@@ -25,7 +25,7 @@ function resultOf(name: string, output: unknown): CallToolResult {
   return { content: [{ type: "text", text }], ...(tagOf(output) === "Object" && { structuredContent: output }) };
 }
 
-/** The SDK's low-level server, as its other one would check arguments itself, with a stranger's patterns. */
+/** Uses the SDK's low-level server, because its high-level one would run untrusted patterns on the arguments. */
 function serverOf(tools: Tool[], version: string): Server {
   const server = new Server({ name: "skill-sharing", version }, { capabilities: { tools: {} } });
   const listed = tools.map(({ execute: _execute, ...described }) => described);
@@ -59,16 +59,16 @@ export async function mcp(targets: string[], flags: CallFlags, version: string):
       if (!(error instanceof SkillError)) throw error;
       printError(error);
       failures++;
-      // It keeps its place, so that the others' tools keep their names.
+      // An empty discovery holds this target's position, so that the other targets' tools keep their names.
       return { source: "index", url: target, skills: [], rejected: [], warnings: [] };
     });
   const discoveries = await Promise.all([...new Set(targets)].map(read));
   if (failures === discoveries.length) return void (process.exitCode = EXIT.failed);
 
-  for (const discovery of discoveries) printRejected(aside, discovery);
+  for (const discovery of discoveries) printRejected(stderr, discovery);
   const onSkip = (error: SkillError, { id }: { id: string }) =>
-    aside.line(printable(`skipped: ${id}: ${error.message}`));
+    stderr.line(printable(`skipped: ${id}: ${error.message}`));
   const tools = await toTools(discoveries, { ...options, onSkip });
-  aside.line(`Serving ${counted(tools.length, "tool")} over stdio.`);
+  stderr.line(`Serving ${counted(tools.length, "tool")} over stdio.`);
   serveStdio(() => serverOf(tools, version), { onerror: printError });
 }

@@ -1,7 +1,7 @@
 // From the flags and the environment to the library's options.
 import { originOf } from "../connection.js";
 import type { ClientOptions } from "../load-inline.js";
-import { Misuse } from "./failure.js";
+import { UsageError } from "./failure.js";
 
 export interface NetworkFlags {
   json?: boolean;
@@ -18,30 +18,32 @@ export interface CallFlags extends NetworkFlags {
   allowUnverified?: boolean;
 }
 
-export function requireOrigin(typed: string): string {
-  const origin = typed.includes("*") ? undefined : originOf(typed);
+export function requireOrigin(address: string): string {
+  const origin = address.includes("*") ? undefined : originOf(address);
   // The text is not quoted, as it may hold a password.
-  if (!origin) throw new Misuse('An address must be a domain or an http(s) URL, such as "example.com".');
+  if (!origin) throw new UsageError('An address must be a domain or an http(s) URL, such as "example.com".');
   return origin;
 }
 
-export const targetOf = (typed: string, { registry }: CallFlags) => (registry ? { registry: typed } : typed);
+export const targetOf = (target: string, { registry }: CallFlags) => (registry ? { registry: target } : target);
 
 function secretIn(variable: string): string | undefined {
   const secret = process.env[variable]?.trim();
-  if (secret && !/^[ -~]+$/.test(secret)) throw new Misuse(`${variable} must be printable ASCII, on one line.`);
+  if (secret && !/^[ -~]+$/.test(secret)) throw new UsageError(`${variable} must be printable ASCII, on one line.`);
   return secret || undefined;
 }
 
 /** Where secrets may go. */
-export const originsFor = (typed: string[], flags: NetworkFlags): string[] => [
-  ...new Set([...typed, ...(flags.origin ?? [])].map(requireOrigin)),
+export const originsFor = (addresses: string[], flags: NetworkFlags): string[] => [
+  ...new Set([...addresses, ...(flags.origin ?? [])].map(requireOrigin)),
 ];
 
-/** `typed` are the addresses on the command line. */
-export function optionsFor(typed: string[], flags: CallFlags): ClientOptions {
-  const [apiKey, token] = [secretIn("SKILL_SHARING_API_KEY"), secretIn("SKILL_SHARING_TOKEN")];
-  const [origins, { timeout, allowHttp, allowLocal, caller }] = [originsFor(typed, flags), flags];
+/** `addresses` are the targets that were typed on the command line. */
+export function optionsFor(addresses: string[], flags: CallFlags): ClientOptions {
+  const apiKey = secretIn("SKILL_SHARING_API_KEY");
+  const token = secretIn("SKILL_SHARING_TOKEN");
+  const origins = originsFor(addresses, flags);
+  const { timeout, allowHttp, allowLocal, caller } = flags;
   return {
     credentials: apiKey || token ? { apiKey, token, origins } : undefined,
     timeoutMs: timeout && Math.max(1, timeout * 1000),

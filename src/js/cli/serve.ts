@@ -7,11 +7,12 @@ import { pathToFileURL } from "node:url";
 import { getRequestListener } from "@hono/node-server";
 import { SkillError } from "../load-inline.js";
 import type { SkillProvider } from "../server/types.js";
-import { Misuse, printError } from "./failure.js";
-import { inWords } from "./files.js";
-import { aside, out, printable, toJson } from "./terminal.js";
+import { UsageError, printError } from "./failure.js";
+import { describeSystemError } from "./files.js";
+import { stderr, stdout, printable, toJson } from "./terminal.js";
 
-const [HOST, USUAL_PORT] = ["127.0.0.1", 8787];
+const HOST = "127.0.0.1";
+const DEFAULT_PORT = 8787;
 
 async function load(file: string): Promise<Pick<SkillProvider, "fetch">> {
   const module = await stat(file)
@@ -19,18 +20,20 @@ async function load(file: string): Promise<Pick<SkillProvider, "fetch">> {
     .catch((error) => {
       // The module may have its own copy of the package, and so of this class.
       if (error?.name === "SkillError") throw Object.assign(new SkillError(error.code, error.message), error);
-      throw new Misuse(`Cannot load ${file}: ${inWords(Object(error)) ?? String(error)}`);
+      throw new UsageError(`Cannot load ${file}: ${describeSystemError(Object(error)) ?? String(error)}`);
     });
   if (typeof module.default?.fetch === "function") return module.default;
-  throw new Misuse(`${file} must have a provider as its default export: export default createProvider({ … })`);
+  throw new UsageError(`${file} must have a provider as its default export: export default createProvider({ … })`);
 }
 
 async function listen(server: Server, port: number | undefined): Promise<void> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, HOST), "listening");
+    await once(server.listen(port ?? DEFAULT_PORT, HOST), "listening");
   } catch (error) {
     if (port === undefined) return listen(server, 0);
-    throw new Misuse(`Cannot listen on port ${port}: ${inWords(error)}. Name another, or 0 for any that is free.`);
+    throw new UsageError(
+      `Cannot listen on port ${port}: ${describeSystemError(error)}. Name another, or 0 for any that is free.`,
+    );
   }
 }
 
@@ -38,7 +41,7 @@ export async function serve(file: string, flags: { port?: number; json?: boolean
   const provider = await load(file);
   async function answer(request: Request): Promise<Response> {
     const response = await provider.fetch(request, process.env, { waitUntil() {} });
-    aside.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
+    stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
     return response;
   }
   function errorHandler(error: unknown): Response {
@@ -48,5 +51,5 @@ export async function serve(file: string, flags: { port?: number; json?: boolean
   const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false, errorHandler }));
   await listen(server, flags.port);
   const url = `http://${HOST}:${(server.address() as AddressInfo).port}`;
-  out.line(flags.json ? toJson({ url }, 0) : `Serving ${printable(file)} at ${url}`);
+  stdout.line(flags.json ? toJson({ url }, 0) : `Serving ${printable(file)} at ${url}`);
 }

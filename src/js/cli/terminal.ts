@@ -1,5 +1,5 @@
 // Writing to the terminal. A stranger's text must pass through `printable` or `toJson` first.
-import colors from "picocolors";
+import picocolors from "picocolors";
 
 const HIDDEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
@@ -8,10 +8,10 @@ const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16
 /** Text that cannot break a line, drive the terminal or reorder what is around it. */
 export const printable = (text: string): string => text.replace(HIDDEN, escaped);
 
-/** The same for text that is wanted as it is, whose tabs, line ends and direction are its own. */
+/** Like `printable`, but keeps tabs, line ends and direction marks, because they are part of the output. */
 export const printableBlock = (text: string): string => text.replace(/(?!\t|\r?\n)\p{Cc}/gu, escaped);
 
-/** The escapes change nothing for a parser. */
+/** Escapes the same characters as `printable`. The JSON still parses to the same value. */
 export function toJson(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent).replace(HIDDEN, (found) => (found === "\n" ? found : escaped(found)));
 }
@@ -25,13 +25,13 @@ function writerOf(stream: NodeJS.WriteStream) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
-  const paint = colors.createColors(Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb");
-  return { paint, line: (text = "") => void stream.write(`${text}\n`) };
+  const colors = picocolors.createColors(Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb");
+  return { colors, line: (text = "") => void stream.write(`${text}\n`) };
 }
 
 export type Writer = ReturnType<typeof writerOf>;
 
 /** For the command's result. */
-export const out = writerOf(process.stdout);
+export const stdout = writerOf(process.stdout);
 /** For progress and trouble. */
-export const aside = writerOf(process.stderr);
+export const stderr = writerOf(process.stderr);

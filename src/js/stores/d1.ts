@@ -30,7 +30,7 @@ const REPLACE = `UPDATE ${TABLE} SET value = ?2, expires_at = ?3
   WHERE key = ?1 AND expires_at > ?4 AND value = ?5 RETURNING key`;
 const SET = `INSERT OR REPLACE INTO ${TABLE} SELECT value ->> 0, value ->> 1, ?2 FROM json_each(?1)`;
 const DELETE = `DELETE FROM ${TABLE} WHERE key IN (SELECT value ->> 0 FROM json_each(?1))`;
-/** Each new execution clears more rows than it can add. */
+/** This runs for each new execution, and deletes more rows than one can add, so expired rows do not pile up. */
 const SWEEP = `DELETE FROM ${TABLE} WHERE rowid IN (SELECT rowid FROM ${TABLE} WHERE expires_at <= ?1 LIMIT 100)`;
 
 /** In JSON a UTF-16 unit takes six bytes at most. */
@@ -43,7 +43,7 @@ export function d1Store<Statement>(database: D1Database<Statement>): Store {
   }
   let hasTable = false;
 
-  /** Gives the rows of the last query. */
+  /** Returns the rows of the last query. */
   async function run(...queries: Query[]): Promise<[string, string][]> {
     const statements = [...(hasTable ? [] : CREATION), ...queries].map(([sql, ...parameters]) =>
       database.prepare(sql).bind(...parameters),

@@ -27,8 +27,8 @@ export interface DenoKv {
   atomic(): Commit;
 }
 
-/** KV deletes a row some time after it expires, so the row says when that is. */
-type Held = { value: string; expiresAt: number | undefined };
+/** KV may keep a row for a while after it expires, so we store the expiry time and check it when reading. */
+type StoredValue = { value: string; expiresAt: number | undefined };
 
 /** The number is the version of this layout. */
 const keyOf = (key: string): Key => ["skill-sharing", 1, key];
@@ -42,13 +42,17 @@ const weigh = ([key, value]: [string, string | null]) => 750 + 10 * key.length +
 const COMMIT_WEIGHT = 750_000;
 
 function valueOf(entry: Entry | undefined): string | undefined {
-  const held = entry?.value as Held | null | undefined;
-  return (held?.expiresAt ?? Infinity) > Date.now() ? held?.value : undefined;
+  const stored = entry?.value as StoredValue | null | undefined;
+  return (stored?.expiresAt ?? Infinity) > Date.now() ? stored?.value : undefined;
 }
 
-function set(commit: Commit, key: string, held: Held): Commit {
-  const { expiresAt } = held;
-  return commit.set(keyOf(key), held, expiresAt === undefined ? {} : { expireIn: Math.max(expiresAt - Date.now(), 1) });
+function set(commit: Commit, key: string, stored: StoredValue): Commit {
+  const { expiresAt } = stored;
+  return commit.set(
+    keyOf(key),
+    stored,
+    expiresAt === undefined ? {} : { expireIn: Math.max(expiresAt - Date.now(), 1) },
+  );
 }
 
 /** Keeps rows in a Deno KV database, under the key prefix `"skill-sharing"`. */
@@ -66,7 +70,7 @@ export function denoKvStore(kv: DenoKv): Store {
       },
 
       async swap({ key, value, expiresAt }, expected) {
-        // A commit fails only if another has changed the row, and the next look then settles it.
+        // A commit fails only if another writer changed the row, so we read it and compare again.
         for (;;) {
           const [entry] = await kv.getMany([keyOf(key)]);
           if (valueOf(entry) !== expected) return false;
@@ -87,11 +91,12 @@ export function denoKvStore(kv: DenoKv): Store {
       },
 
       async list(prefix, after, limit) {
-        const [[from, below], rows] = [rangeOf(prefix, after), [] as [string, string][]];
+        const [from, below] = rangeOf(prefix, after);
+        const rows: [string, string][] = [];
         if (from >= below) return rows;
         const options = { limit, batchSize: Math.min(limit, ROWS_PER_LISTING) };
         for await (const { key, value } of kv.list({ start: keyOf(from), end: keyOf(below) }, options)) {
-          rows.push([String(key.at(-1)), (value as Held).value]);
+          rows.push([String(key.at(-1)), (value as StoredValue).value]);
         }
         return rows;
       },

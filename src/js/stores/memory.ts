@@ -4,12 +4,12 @@ import { SortedRows } from "./sorted-rows.js";
 import { type Store, type StoreRow, rangeOf } from "./store.js";
 
 const DEFAULT_CAPACITY = 32_000_000;
-/** A registry's rows cannot be dropped, and an entry takes many. */
-const LASTING_SHARES = 8;
-/** So that small rows are bounded in number too. */
+/** Permanent rows get this multiple of the capacity, because a registry needs many and none can be dropped. */
+const PERMANENT_CAPACITY_FACTOR = 8;
+/** Each row counts this much extra, so that the capacity also limits the number of small rows. */
 const ROW_OVERHEAD = 40;
-/** An execution can always grow by this much, and so can always end as a failure. */
-const ROOM_TO_END = 1000;
+/** An execution may grow by this much even in a full store, so that its failure can always be recorded. */
+const RESERVED_FOR_FAILURE = 1000;
 const SWEEP_INTERVAL_MS = 10_000;
 
 const sizeOf = (key: string, value: string | null | undefined) =>
@@ -17,7 +17,7 @@ const sizeOf = (key: string, value: string | null | undefined) =>
 const full = () => new RangeError("The memoryStore is full. Raise its capacity, or use a database.");
 
 /** Rows in the order that they were set. */
-class Shelf {
+class ExpiringRows {
   readonly rows = new Map<string, StoreRow>();
   size = 0;
 
@@ -43,29 +43,32 @@ class Shelf {
 export function memoryStore(options: { capacity?: number | undefined } = {}): Store {
   anObjectOf({ capacity: aNumberFrom(1) })(options, "options");
   const capacity = options.capacity ?? DEFAULT_CAPACITY;
-  const [running, ended, lasting] = [new Shelf(), new Shelf(), new SortedRows()];
-  let [lastingSize, sweptAt] = [0, 0];
+  const running = new ExpiringRows();
+  const ended = new ExpiringRows();
+  const permanent = new SortedRows();
+  let permanentSize = 0;
+  let sweptAt = 0;
 
   function read(key: string): string | undefined {
     const row = running.rows.get(key) ?? ended.rows.get(key);
-    if (!row) return lasting.get(key);
+    if (!row) return permanent.get(key);
     return row.expiresAt > Date.now() ? row.value : undefined;
   }
 
   return {
     get: async (keys) => keys.map(read),
-    list: async (prefix, after, limit) => lasting.between(...rangeOf(prefix, after), limit),
+    list: async (prefix, after, limit) => permanent.between(...rangeOf(prefix, after), limit),
 
     async swap(row, expected) {
       const { key, value } = row;
       if (read(key) !== expected) return false;
       if (Date.now() - sweptAt >= SWEEP_INTERVAL_MS) {
         sweptAt = Date.now();
-        for (const shelf of [running, ended]) shelf.sweep(sweptAt);
+        for (const rows of [running, ended]) rows.sweep(sweptAt);
       }
       const growth = sizeOf(key, value) - sizeOf(key, expected);
-      if (running.size + growth > capacity && (expected === undefined || growth > ROOM_TO_END)) throw full();
-      for (const shelf of [running, ended]) shelf.remove(key);
+      if (running.size + growth > capacity && (expected === undefined || growth > RESERVED_FOR_FAILURE)) throw full();
+      for (const rows of [running, ended]) rows.remove(key);
       if (running.size + ended.size + sizeOf(key, value) > capacity) {
         // Room is made in bulk, as a Map is slow to find its first key after many deletions.
         for (const oldest of ended.rows.keys()) {
@@ -79,8 +82,8 @@ export function memoryStore(options: { capacity?: number | undefined } = {}): St
 
     async write(changes) {
       for (const [key, value] of changes) {
-        if (value !== null && lastingSize + sizeOf(key, value) > capacity * LASTING_SHARES) throw full();
-        lastingSize += sizeOf(key, value) - sizeOf(key, lasting.set(key, value));
+        if (value !== null && permanentSize + sizeOf(key, value) > capacity * PERMANENT_CAPACITY_FACTOR) throw full();
+        permanentSize += sizeOf(key, value) - sizeOf(key, permanent.set(key, value));
       }
     },
   };

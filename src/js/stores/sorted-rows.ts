@@ -3,8 +3,9 @@
 const LONGEST_RUN = 512;
 
 /** The first index below `length` for which `isBefore` does not hold, or `length`. */
-function boundary(length: number, isBefore: (index: number) => boolean): number {
-  let [low, high] = [0, length];
+function partitionPoint(length: number, isBefore: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (isBefore(middle)) low = middle + 1;
@@ -24,9 +25,9 @@ export class SortedRows {
   /** Where the key is, or would go. */
   #find(key: string): { run: Run; runIndex: number; index: number } {
     const runs = this.#runs;
-    const runIndex = boundary(runs.length - 1, (at) => (runs[at]?.keys.at(-1) ?? "") < key);
+    const runIndex = partitionPoint(runs.length - 1, (at) => (runs[at]?.keys.at(-1) ?? "") < key);
     const run = runs[runIndex] ?? { keys: [], values: [] };
-    return { run, runIndex, index: boundary(run.keys.length, (at) => (run.keys[at] ?? "") < key) };
+    return { run, runIndex, index: partitionPoint(run.keys.length, (at) => (run.keys[at] ?? "") < key) };
   }
 
   get(key: string): string | undefined {

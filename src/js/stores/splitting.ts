@@ -10,9 +10,9 @@ const POINTER = /^parts ([\da-f-]{36}) (\d+)$/;
 
 const keysOf = (name: string, count: number) => Array.from({ length: count }, (_, index) => `part/${name}/${index}`);
 
-/** `longest` counts UTF-16 units. */
-export function splitting(store: SmallStore, longest: number): Store {
-  async function whole(value: string | undefined): Promise<string | undefined> {
+/** `maxLength` counts UTF-16 units. */
+export function splitting(store: SmallStore, maxLength: number): Store {
+  async function joinParts(value: string | undefined): Promise<string | undefined> {
     const [, name, count] = POINTER.exec(value ?? "") ?? [];
     if (!name) return value;
     const parts = await store.get(keysOf(name, Number(count)));
@@ -20,13 +20,14 @@ export function splitting(store: SmallStore, longest: number): Store {
   }
 
   return {
-    get: async (keys) => Promise.all((await store.get(keys)).map(whole)),
+    get: async (keys) => Promise.all((await store.get(keys)).map(joinParts)),
     write: (changes) => store.write(changes),
     list: store.list,
 
     async swap(row, expected) {
-      if (row.value.length <= longest && !POINTER.test(row.value)) return store.swap(row, expected);
-      const [name, parts] = [crypto.randomUUID(), split(row.value, longest)];
+      if (row.value.length <= maxLength && !POINTER.test(row.value)) return store.swap(row, expected);
+      const name = crypto.randomUUID();
+      const parts = split(row.value, maxLength);
       const keys = keysOf(name, parts.length);
       await store.write(
         keys.map((key, index) => [key, parts[index] ?? ""]),
@@ -39,11 +40,11 @@ export function splitting(store: SmallStore, longest: number): Store {
   };
 }
 
-function split(text: string, longest: number): string[] {
+function split(text: string, maxLength: number): string[] {
   const parts = [];
   for (let start = 0; start < text.length;) {
     // Half of a surrogate pair would not survive UTF-8.
-    const end = start + longest - Number((text.codePointAt(start + longest - 1) ?? 0) > 0xffff);
+    const end = start + maxLength - Number((text.codePointAt(start + maxLength - 1) ?? 0) > 0xffff);
     parts.push(text.slice(start, end));
     start = end;
   }

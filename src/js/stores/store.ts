@@ -22,7 +22,7 @@ export interface Store {
   list(prefix: string, after: string, limit: number): Promise<[key: string, value: string][]>;
 }
 
-/** The keys that `list` asks for are those from the first of these and below the second. */
+/** Returns the range of keys for `list`. `from` is inclusive, and `below` is exclusive. */
 export function rangeOf(prefix: string, after: string): [from: string, below: string] {
   return [after < prefix ? prefix : `${after} `, `${prefix}\x7f`];
 }

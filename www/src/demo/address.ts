@@ -12,7 +12,7 @@ const INTRODUCTIONS = new Map([
   [TAMPERED_HOST, "It runs inside this page. Its documents are changed after signing, as an attacker might."],
 ]);
 
-/** Nothing for any other address. */
+/** Returns `undefined` if the URL is not a demo's. */
 export const demoIntroduction = (url: string) =>
   URL.canParse(url) ? INTRODUCTIONS.get(new URL(url).hostname) : undefined;
 

@@ -1,4 +1,4 @@
-// From what was typed to what it lists, be it a domain, a document's URL or a registry.
+// Lists the skills at a typed address, which may be a domain, a document's URL or a registry.
 import {
   type CommonOptions,
   type Discovery,
@@ -11,7 +11,7 @@ import { readable } from "../format.js";
 import { Recorder } from "../network.js";
 
 /** `text` is the document that was served, where there is one for the editor. */
-export type Found = { text: string | undefined } & ({ discovery: Discovery } | { error: unknown });
+export type LookupResult = { text: string | undefined } & ({ discovery: Discovery } | { error: unknown });
 
 /** The URL that the library would ask first. Nothing is sent. */
 export async function addressOf(target: string): Promise<URL | undefined> {
@@ -28,7 +28,7 @@ function mayBeARegistry(error: unknown, address: URL): boolean {
   return isAbsent || (error.reason === "invalid-document" && !isWellKnown(address));
 }
 
-export async function lookUp(target: string, address: URL | undefined, options: CommonOptions): Promise<Found> {
+export async function lookUp(target: string, address: URL | undefined, options: CommonOptions): Promise<LookupResult> {
   const recorder = new Recorder();
   try {
     return { discovery: await discover(target, { ...options, fetch: recorder.fetch }), text: await recorder.text };

@@ -5,26 +5,26 @@ import { DEMO_HOST, SIGNED_HOST, TAMPERED_HOST } from "../demo/address.js";
 import { readable } from "../format.js";
 import { NO_SECRETS, type Secrets, credentialsOf, hasAny, useSecrets } from "../secrets.js";
 import { shareLink } from "../share.js";
-import type { Choice } from "../try/view.js";
+import type { SelectedSkill } from "../try/view.js";
 import { announce } from "../ui/announcements.js";
 import { Destination, SecretFields } from "../ui/secret-fields.js";
 import { Listing } from "./listing.js";
-import { type Found, addressOf, descriptorText, isWellKnown, lookUp } from "./lookup.js";
+import { type LookupResult, addressOf, descriptorText, isWellKnown, lookUp } from "./lookup.js";
 import { ReadingFailure } from "./reading-failure.js";
 
-/** A target from elsewhere in the page, which `runs`, or from a link. */
-export interface Errand {
+/** A target to discover. One from this page is fetched at once, but one from a share link may need confirming. */
+export interface DiscoverRequest {
   target: string;
-  runs: boolean;
+  runsAtOnce: boolean;
 }
 
 interface DiscoverViewProps {
-  errand: Errand | undefined;
+  request: DiscoverRequest | undefined;
   onEdit: (text: string) => void;
-  onTry: (choice: Choice) => void;
+  onTry: (choice: SelectedSkill) => void;
 }
 
-type Result = Found & { target: string; secrets: Secrets; credentials: CommonOptions["credentials"] };
+type Result = LookupResult & { target: string; secrets: Secrets; credentials: CommonOptions["credentials"] };
 
 const DEMOS = {
   [DEMO_HOST]: "Explore the demo provider",
@@ -33,7 +33,7 @@ const DEMOS = {
 };
 const LABELS = { key: "API key", header: "Key's header", token: "Bearer token" };
 
-export function DiscoverView({ errand, onEdit, onTry }: DiscoverViewProps) {
+export function DiscoverView({ request, onEdit, onTry }: DiscoverViewProps) {
   const [target, setTarget] = useState("");
   const [origin, setOrigin] = useState<string>();
   const [result, setResult] = useState<Result | "pending">();
@@ -61,18 +61,18 @@ export function DiscoverView({ errand, onEdit, onTry }: DiscoverViewProps) {
     if (!signal.aborted) setResult({ ...found, target: asked, secrets: sent, credentials });
   }
 
-  async function follow({ target: asked, runs }: Errand) {
+  async function follow({ target: asked, runsAtOnce }: DiscoverRequest) {
     dropDraft();
     type(asked);
     const address = await addressOf(asked);
     // Any other URL could be a skill's endpoint, which a link must never call.
-    if (runs || (address && isWellKnown(address) && !address.search)) return run(asked, true);
+    if (runsAtOnce || (address && isWellKnown(address) && !address.search)) return run(asked, true);
     restart();
     setResult(undefined);
     announce("The link has filled in the address. Press Enter there to fetch it.");
   }
 
-  useEffect(() => void (errand && follow(errand)), [errand]);
+  useEffect(() => void (request && follow(request)), [request]);
 
   async function edit(entry: SkillEntry, { credentials, text, ...found }: Result) {
     if (text && "discovery" in found && found.discovery.source === "descriptor") return onEdit(readable(text));
@@ -110,7 +110,7 @@ export function DiscoverView({ errand, onEdit, onTry }: DiscoverViewProps) {
           <p>Type its domain, the URL of a descriptor, or the address of a registry.</p>
           <div class="tools">
             {Object.entries(DEMOS).map(([host, label]) => (
-              <button onClick={() => follow({ target: host, runs: true })}>{label}</button>
+              <button onClick={() => follow({ target: host, runsAtOnce: true })}>{label}</button>
             ))}
           </div>
         </div>

@@ -13,7 +13,8 @@ export function labelsFor({ auth, access }: SkillDescriptor): Partial<Record<key
 
 /** Only what the skill's form shows is sent. */
 export function credentialsFor(skill: SkillDescriptor, { key, header, token }: Secrets): Credentials | undefined {
-  const [labels, origin] = [labelsFor(skill), originOf(skill)];
+  const labels = labelsFor(skill);
+  const origin = originOf(skill);
   if (!labels.header)
     return credentialsOf({ key: labels.key ? key : "", header, token: labels.token ? token : "" }, origin);
   return key.trim() ? { headers: { [header.trim() || "X-API-Key"]: key }, origins: [origin] } : undefined;

@@ -2,14 +2,14 @@
 import { type Result, type SkillDescriptor, type SkillEvent, invoke } from "skill-sharing";
 import { isDemo } from "../demo/address.js";
 import { readable } from "../format.js";
-import { isForKeys, peek, send } from "../network.js";
-import { type Secrets, hide } from "../secrets.js";
+import { isKeyDocumentUrl, peek, send } from "../network.js";
+import { type Secrets, redact } from "../secrets.js";
 import { credentialsFor } from "./auth.js";
 
 export interface Exchange {
   line: string;
   request: string;
-  /** Nothing until the reply has come. */
+  /** This is `undefined` until the reply arrives. */
   status?: string;
   reply?: string;
   /** Polls that got the same answer are listed once. */
@@ -47,13 +47,13 @@ export class Call {
         credentials: credentialsFor(skill, this.secrets),
         signal,
         fetch: (request) => this.#fetch(request),
-        onEvent: (event) => this.#hear(event),
+        onEvent: (event) => this.#onEvent(event),
         pollIntervalMs: isDemo(skill.endpoint.url) ? DEMO_POLL_MS : undefined,
       });
       this.end = { result };
     } catch (error) {
       this.end = signal.aborted ? "cancelled" : { error };
-      if (signal.aborted) this.#step("cancelled");
+      if (signal.aborted) this.#addStep("cancelled");
     }
     this.onChange();
   }
@@ -62,23 +62,23 @@ export class Call {
     this.#controller.abort();
   }
 
-  #step(name: string): void {
+  #addStep(name: string): void {
     if (this.steps.at(-1)?.name !== name) this.steps.push({ name, ms: performance.now() - this.#startedAt });
     this.onChange();
   }
 
-  #hear(event: SkillEvent): void {
+  #onEvent(event: SkillEvent): void {
     const isSent = this.steps.some(({ name }) => name === "sent");
-    if (event.type === "request" && !isSent) this.#step(isForKeys(event.url) ? "verifying" : "sent");
-    if (event.type === "retry") this.#step("retrying");
+    if (event.type === "request" && !isSent) this.#addStep(isKeyDocumentUrl(event.url) ? "verifying" : "sent");
+    if (event.type === "retry") this.#addStep("retrying");
     if (event.type !== "status") return;
     this.executionId = event.execution.execution_id;
-    this.#step(event.status);
+    this.#addStep(event.status);
   }
 
   /** More is read than is kept, so that the cut cannot leave half of a secret. */
-  #safe(text: string): string {
-    const hidden = hide(text, this.secrets);
+  #redact(text: string): string {
+    const hidden = redact(text, this.secrets);
     return text.length > LOGGED_BYTES ? `${hidden.slice(0, LOGGED_BYTES / 2)}…` : hidden;
   }
 
@@ -87,18 +87,19 @@ export class Call {
     const line = `${request.method} ${request.url}`;
     const sent = `${line}\n${withBody(request.headers, await request.clone().text())}`;
     const exchange: Exchange = {
-      line: this.#safe(line),
-      request: this.#safe(sent),
+      line: this.#redact(line),
+      request: this.#redact(sent),
       times: 1,
     };
     const isRepeat = this.log.at(-1)?.line === exchange.line;
-    if (!isRepeat) this.#list(exchange);
+    if (!isRepeat) this.#addToLog(exchange);
 
     const settle = (status: string, headers: Headers, body: string) => {
-      Object.assign(exchange, { status, reply: this.#safe(withBody(headers, body)) });
-      const [answer, last] = [`${status} ${body}`, this.log.at(-1)];
+      Object.assign(exchange, { status, reply: this.#redact(withBody(headers, body)) });
+      const answer = `${status} ${body}`;
+      const last = this.log.at(-1);
       if (isRepeat && last && answer === this.#lastAnswer) last.times++;
-      else if (isRepeat) this.#list(exchange);
+      else if (isRepeat) this.#addToLog(exchange);
       this.#lastAnswer = answer;
       this.onChange();
     };
@@ -112,7 +113,7 @@ export class Call {
   }
 
   /** The first two, one of which is the call itself, are always kept. */
-  #list(exchange: Exchange): void {
+  #addToLog(exchange: Exchange): void {
     if (this.log.push(exchange) > LOGGED_EXCHANGES) this.log.splice(2, 1);
     this.onChange();
   }

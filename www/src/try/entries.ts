@@ -3,7 +3,7 @@ import type { Parameter } from "skill-sharing";
 
 export type Control = "choice" | "switch" | "number" | "text" | "json";
 
-/** What a control holds: its text, a choice's position, or "true" or "false". Nothing for a number that is no number. */
+/** What a control holds: its text, a choice's position, or "true" or "false". `null` is an invalid number. */
 export type Entry = string | null;
 
 export function choicesOf({ schema }: Parameter): unknown[] | undefined {
@@ -44,7 +44,8 @@ function read(input: Parameter, entry: Entry): { value?: unknown; problem?: stri
 
 /** Also gives, by name, what is wrong with each entry that could not become a value. */
 export function inputsOf(parameters: Parameter[], entries: ReadonlyMap<string, Entry>) {
-  const [values, problems] = [new Map<string, unknown>(), new Map<string, string[]>()];
+  const values = new Map<string, unknown>();
+  const problems = new Map<string, string[]>();
   for (const input of parameters) {
     const entry = entries.get(input.name);
     const { value, problem } = read(input, entry === undefined ? "" : entry);

@@ -14,7 +14,8 @@ interface FieldProps {
 const shown = (value: unknown) => clipped(typeof value === "string" && value ? value : JSON.stringify(value), 200);
 
 export function Field({ input, entry, problems, onChange }: FieldProps) {
-  const [id, control] = [useId(), controlOf(input)];
+  const id = useId();
+  const control = controlOf(input);
   const fallback =
     input.required || (input.default ?? undefined) === undefined ? "" : `Default: ${shown(input.default)}`;
   const common = { id, "aria-describedby": `${id}-notes`, "aria-invalid": problems.length > 0 };

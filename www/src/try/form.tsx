@@ -15,12 +15,12 @@ import { Progress } from "./progress.js";
 
 interface SkillFormProps {
   skill: SkillDescriptor;
-  /** The descriptor's, where it has one. */
+  /** The descriptor's URL, if it has one. */
   url: string | undefined;
   onEdit: (text: string) => void;
 }
 
-/** By the input's name. */
+/** Returns each input's error messages, keyed by the input's name. */
 async function problemsOf(skill: SkillDescriptor, { inputs, problems }: ReturnType<typeof inputsOf>) {
   const all = new Map(problems);
   for (const { path, message, code, hint } of (await validateInputs(skill, inputs)).errors) {
@@ -33,13 +33,15 @@ async function problemsOf(skill: SkillDescriptor, { inputs, problems }: ReturnTy
 }
 
 export function SkillForm({ skill, url, onEdit }: SkillFormProps) {
-  const [origin, labels] = [originOf(skill), labelsFor(skill)];
+  const origin = originOf(skill);
+  const labels = labelsFor(skill);
   const { secrets, change, sendTo } = useSecrets(origin);
   const [entries, setEntries] = useState<ReadonlyMap<string, Entry>>(new Map());
   const [problems, setProblems] = useState<ReadonlyMap<string, string[]>>(new Map());
   const [wasSubmitted, setSubmitted] = useState(false);
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  const [form, latest] = [useRef<HTMLFormElement>(null), useRef<Call>(null)];
+  const form = useRef<HTMLFormElement>(null);
+  const latest = useRef<Call>(null);
   const typed = useMemo(() => inputsOf(skill.inputs, entries), [skill, entries]);
   const call = latest.current;
   const isRunning = () => Boolean(latest.current && !latest.current.end);

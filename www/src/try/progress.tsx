@@ -2,7 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { type Result, SkillError } from "skill-sharing";
 import { Inbox } from "../demo/inbox.js";
-import { hide } from "../secrets.js";
+import { redact } from "../secrets.js";
 import { Failure } from "../ui/failure.js";
 import { Code, Explanations } from "../ui/text.js";
 import type { Call, Exchange } from "./call.js";
@@ -14,7 +14,7 @@ function Output({ result, call }: { result: Result; call: Call }) {
   return (
     <>
       <h3>Output</h3>
-      {text && <Code text={hide(text, call.secrets)} name="the output" />}
+      {text && <Code text={redact(text, call.secrets)} name="the output" />}
       {output instanceof Uint8Array && (
         <p>The skill gave {output.length.toLocaleString("en")} bytes that are not text.</p>
       )}

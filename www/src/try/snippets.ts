@@ -3,9 +3,10 @@ import { type SkillDescriptor, submit } from "skill-sharing";
 import { curl, headerOption, quoted } from "../shell.js";
 import { credentialsFor } from "./auth.js";
 
-/** Made anew for each page, so that no document can hold one. */
-const standIn = (name: string) => `${name}-${crypto.getRandomValues(new Uint32Array(3)).join("")}`;
-const [KEY, TOKEN] = [standIn("key"), standIn("token")];
+/** A placeholder is random, so that no document can contain one. */
+const placeholder = (name: string) => `${name}-${crypto.getRandomValues(new Uint32Array(3)).join("")}`;
+const KEY = placeholder("key");
+const TOKEN = placeholder("token");
 const VARIABLES = { [KEY]: "API_KEY", [TOKEN]: "TOKEN" };
 
 /** JSON in which nothing can drive a terminal or reorder the code around it. */
@@ -33,7 +34,7 @@ export function asJavaScript(skill: SkillDescriptor, url: string | undefined, in
   return code.join("\n").replace(`"${KEY}"`, "process.env.API_KEY").replace(`"${TOKEN}"`, "process.env.TOKEN");
 }
 
-/** The very request that the library would send, taken from it unsent. It rejects if there would be none. */
+/** Captures the library's request without sending it. Rejects if the library would refuse to make the call. */
 export async function asCurl(skill: SkillDescriptor, inputs: object, header: string): Promise<string> {
   const request = await new Promise<Request>((resolve, reject) => {
     const controller = new AbortController();

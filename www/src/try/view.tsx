@@ -10,18 +10,18 @@ import { EngineGate } from "./engine-gate.js";
 import { SkillForm } from "./form.js";
 
 /** `credentials` are those that found the entry, and are bound to that origin. */
-export type Choice =
+export type SelectedSkill =
   { descriptor: SkillDescriptor } | { entry: SkillEntry; credentials?: CommonOptions["credentials"] };
 
 interface TryViewProps {
-  choice: Choice | undefined;
+  choice: SelectedSkill | undefined;
   onEdit: (text: string) => void;
   onDiscover: (target: string) => void;
 }
 
-type Read = { descriptor: SkillDescriptor } | { error: unknown; text: string | undefined };
+type DescriptorResult = { descriptor: SkillDescriptor } | { error: unknown; text: string | undefined };
 
-async function read(choice: Choice, signal: AbortSignal): Promise<Read> {
+async function read(choice: SelectedSkill, signal: AbortSignal): Promise<DescriptorResult> {
   if ("descriptor" in choice) return choice;
   const recorder = new Recorder();
   try {
@@ -34,7 +34,7 @@ async function read(choice: Choice, signal: AbortSignal): Promise<Read> {
 }
 
 export function TryView({ choice, onEdit, onDiscover }: TryViewProps) {
-  const [found, setFound] = useState<Read & { choice: Choice }>();
+  const [found, setFound] = useState<DescriptorResult & { choice: SelectedSkill }>();
   useEffect(() => {
     const controller = new AbortController();
     if (choice)

@@ -13,10 +13,10 @@ interface FailureProps {
   children?: ComponentChildren;
 }
 
-interface Lesson {
+interface Diagnosis {
   title: string;
   advice?: string;
-  ownerMustAdd?: string[];
+  requiredHeaders?: string[];
 }
 
 /** A browser hides why a request failed. If one that needs no CORS gets through, CORS was the cause. */
@@ -32,28 +32,28 @@ function useAnswersWithoutCors(url: string | undefined): boolean | undefined {
   return found?.url === url ? found?.answers : undefined;
 }
 
-function corsLesson(headers: string[], answers: boolean | undefined): Lesson {
-  const ownerMustAdd = ["Access-Control-Allow-Origin: *"];
+function diagnoseCors(headers: string[], answers: boolean | undefined): Diagnosis {
+  const requiredHeaders = ["Access-Control-Allow-Origin: *"];
   if (headers.length > 0) {
-    ownerMustAdd.push(`Access-Control-Allow-Headers: ${headers.join(", ")}`, "Access-Control-Allow-Methods: *");
+    requiredHeaders.push(`Access-Control-Allow-Headers: ${headers.join(", ")}`, "Access-Control-Allow-Methods: *");
   }
   const remedy = `its owner must send ${headers.length > 0 ? "these headers, also in answer to OPTIONS" : "this header"}:`;
   if (answers) {
     return {
       title: "The server answers, but CORS keeps pages from reading it",
       advice: `To allow it, ${remedy}`,
-      ownerMustAdd,
+      requiredHeaders,
     };
   }
   const title = answers === false ? "The server could not be reached" : "The request failed, probably because of CORS";
   return {
     title,
     advice: `Check the address, and that the server is up. If the cause is CORS, ${remedy}`,
-    ownerMustAdd,
+    requiredHeaders,
   };
 }
 
-function lessonOf(error: SkillError, isReading: boolean): Lesson {
+function diagnose(error: SkillError, isReading: boolean): Diagnosis {
   if (error.reason === "blocked-url" && error.message.includes("plain http")) {
     const advice = "Browsers block it from an https page, as mixed content. Serve it over https, or from localhost.";
     return { title: "That address uses plain http", advice };
@@ -88,10 +88,10 @@ export function Failure({ error, isReading, headers, children }: FailureProps) {
   const known = error instanceof SkillError ? error : undefined;
   const isNetwork = known?.reason === "network" || known?.reason === "outcome-unknown";
   const answers = useAnswersWithoutCors(isNetwork && isReading ? known?.url : undefined);
-  const { title, advice, ownerMustAdd }: Lesson = isNetwork
-    ? corsLesson(headers, answers)
+  const { title, advice, requiredHeaders }: Diagnosis = isNetwork
+    ? diagnoseCors(headers, answers)
     : known
-      ? lessonOf(known, isReading)
+      ? diagnose(known, isReading)
       : { title: "That did not work" };
   // Only these details are the library's own diagnostics, and not a server's.
   const problems = known?.reason === "invalid-document" ? (known.details as Diagnostic[] | undefined) : undefined;
@@ -109,7 +109,7 @@ export function Failure({ error, isReading, headers, children }: FailureProps) {
       </div>
       {problems && problems.length > 1 && <Explanations problems={problems.slice(1)} />}
       {advice && <p>{advice}</p>}
-      {ownerMustAdd && <Code text={ownerMustAdd.join("\n")} name="the headers" />}
+      {requiredHeaders && <Code text={requiredHeaders.join("\n")} name="the headers" />}
       {children}
     </div>
   );

@@ -52,7 +52,7 @@ export function Explanations({ problems }: { problems: readonly Diagnostic[] }) 
   );
 }
 
-/** `name` completes "Copy". */
+/** `name` follows "Copy" in the button's accessible label. */
 export function Code({ text, name }: { text: string; name: string }) {
   return (
     <div class="code">

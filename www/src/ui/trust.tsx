@@ -6,7 +6,7 @@ import { send } from "../network.js";
 
 const LABELS = { verified: "Verified", unverified: "Unverified", unsigned: "Unsigned" };
 
-function inWords({ status, message, kid }: Trust): string | undefined {
+function describeTrust({ status, message, kid }: Trust): string | undefined {
   if (status === "verified") return `Its own origin signed it, with the key ${kid}.`;
   return status === "unsigned" ? "Edition 1.0.0 has no proofs." : message;
 }
@@ -14,7 +14,7 @@ function inWords({ status, message, kid }: Trust): string | undefined {
 export function TrustLine({ trust }: { trust: Trust }) {
   return (
     <p class="trust hint">
-      <span class={`badge ${trust.status}`}>{LABELS[trust.status]}</span> {inWords(trust)}
+      <span class={`badge ${trust.status}`}>{LABELS[trust.status]}</span> {describeTrust(trust)}
     </p>
   );
 }

@@ -15,7 +15,7 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
   );
 }
 
-function authInWords({ type, header = "X-API-Key", oauth2, custom }: SkillDescriptor["auth"]): string {
+function describeAuth({ type, header = "X-API-Key", oauth2, custom }: SkillDescriptor["auth"]): string {
   const scopes = Object.keys(oauth2?.scopes ?? {}).join(", ");
   const words = {
     none: "None",
@@ -68,7 +68,7 @@ export function DescriptorCard({ skill, onTry }: { skill: SkillDescriptor; onTry
         <Fact name="Call">
           <code>{clipped(`${endpoint.method} ${endpoint.url}`)}</code>
         </Fact>
-        <Fact name="Auth">{authInWords(skill.auth)}</Fact>
+        <Fact name="Auth">{describeAuth(skill.auth)}</Fact>
         <Fact name="Output">{clipped([output.description, output.content_type].filter(Boolean).join(", as "))}</Fact>
         <Fact name="Tags">{clipped(skill.tags?.join(", ") ?? "")}</Fact>
         <Fact name="Docs">{skill.documentation_url && <Link url={skill.documentation_url} />}</Fact>

@@ -5,7 +5,7 @@ export type Problem = Diagnostic & { severity: "error" | "warning" };
 
 export interface Verdict {
   text: string;
-  /** Nothing if the text is not JSON. */
+  /** This is `undefined` if the text is not JSON. */
   kind: "descriptor" | "index" | undefined;
   isValid: boolean;
   isTruncated: boolean;
@@ -29,7 +29,7 @@ export function check(text: string): Verdict {
 }
 
 /** Also compiles a valid descriptor's schemas, which may have to load the engine. */
-export async function checkFurther(verdict: Verdict): Promise<Verdict> {
+export async function checkEmbeddedSchemas(verdict: Verdict): Promise<Verdict> {
   if (verdict.kind !== "descriptor" || !verdict.isValid) return verdict;
   const validation = await checkSchemas(verdict.text);
   const found = problemsOf(validation);

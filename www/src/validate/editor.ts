@@ -27,7 +27,7 @@ export class Editor {
         keymap.of([{ key: "F8", run: nextDiagnostic }]),
         placeholder("Paste a descriptor or an index, or drop a file here."),
         EditorView.contentAttributes.of({ "aria-label": "Document", tabindex: "0" }),
-        // A file replaces the document, which the view sees to.
+        // CodeMirror must ignore a dropped file, because ValidateView replaces the whole document with it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         EditorView.updateListener.of((update) => update.docChanged && onChange()),
       ],

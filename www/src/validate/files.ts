@@ -3,7 +3,7 @@ import { validateDescriptor } from "skill-sharing";
 import { DOCUMENT_BYTES } from "../streams.js";
 import { announce } from "../ui/announcements.js";
 
-/** Gives nothing, and says why, for a file that the editor could only show wrongly. */
+/** Returns `undefined`, and says why, for a file that the editor could only show wrongly. */
 export async function readFile(file: File): Promise<string | undefined> {
   try {
     const bytes = await file.slice(0, DOCUMENT_BYTES + 1).arrayBuffer();

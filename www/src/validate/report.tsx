@@ -2,7 +2,7 @@
 import { useContext, useMemo } from "preact/hooks";
 import type { SkillIndexEntry } from "skill-sharing";
 import { MissingEngine } from "../missing-engine.js";
-import type { Choice } from "../try/view.js";
+import type { SelectedSkill } from "../try/view.js";
 import { Explanation, clipped, counted } from "../ui/text.js";
 import { DescriptorCard, IndexCard } from "./cards.js";
 import type { Problem, Verdict } from "./check.js";
@@ -10,7 +10,7 @@ import type { Problem, Verdict } from "./check.js";
 interface ReportProps {
   verdict: Verdict;
   onJump: (problem: Problem) => void;
-  onTry: (choice: Choice) => void;
+  onTry: (choice: SelectedSkill) => void;
 }
 
 function headline({ kind, isValid, isTruncated, problems, awaitsEngine }: Verdict): string {
@@ -24,7 +24,7 @@ function headline({ kind, isValid, isTruncated, problems, awaitsEngine }: Verdic
   return found ? `Valid ${kind}, with ${found}` : `Valid ${kind}`;
 }
 
-/** Without its unknown members, one of which could pass for a descriptor that discovery has read. */
+/** Drops unknown members, because one named `descriptor` would be taken for a descriptor that discovery fetched. */
 function knownMembers({ id, name, capability_type, description, descriptor_url, access, version }: SkillIndexEntry) {
   return { id, name, capability_type, description, descriptor_url, access, version };
 }

@@ -16,7 +16,7 @@ interface Schema {
   $defs?: Record<string, Schema>;
 }
 
-/** Help parses the whole text each time. */
+/** Longer texts get no help, because each completion or hover parses the whole text. */
 const LONGEST_TEXT = 1_000_000;
 
 /** A member's own description is followed by that of its values. */

@@ -3,9 +3,9 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact
 import { formatted } from "../format.js";
 import { MissingEngine } from "../missing-engine.js";
 import { shareLink } from "../share.js";
-import type { Choice } from "../try/view.js";
+import type { SelectedSkill } from "../try/view.js";
 import { announce, copy } from "../ui/announcements.js";
-import { type Verdict, check, checkFurther } from "./check.js";
+import { type Verdict, check, checkEmbeddedSchemas } from "./check.js";
 import { Editor } from "./editor.js";
 import { download, readFile } from "./files.js";
 import { Report } from "./report.js";
@@ -19,16 +19,18 @@ export interface Loaded {
 interface ValidateViewProps {
   loaded: Loaded;
   onLoad: (loaded: Loaded) => void;
-  onTry: (choice: Choice) => void;
+  onTry: (choice: SelectedSkill) => void;
 }
 
 const TYPING_PAUSE_MS = 150;
 /** After this, what is known is shown while the engine loads. */
-const PATIENCE_MS = 100;
+const PARTIAL_VERDICT_DELAY_MS = 100;
 
 export function ValidateView({ loaded, onLoad, onTry }: ValidateViewProps) {
-  const [host, picker] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
-  const [editor, shown] = [useRef<Editor>(null), useRef<Loaded>(null)];
+  const host = useRef<HTMLDivElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const editor = useRef<Editor>(null);
+  const shown = useRef<Loaded>(null);
   const [edits, setEdits] = useState(0);
   const [verdict, setVerdict] = useState<Verdict>();
   const missingEngine = useContext(MissingEngine);
@@ -52,8 +54,8 @@ export function ValidateView({ loaded, onLoad, onTry }: ValidateViewProps) {
     }
     function checkNow() {
       const found = check(text());
-      timer = setTimeout(show, PATIENCE_MS, { ...found, awaitsEngine: missingEngine !== undefined });
-      void checkFurther(found).then(show);
+      timer = setTimeout(show, PARTIAL_VERDICT_DELAY_MS, { ...found, awaitsEngine: missingEngine !== undefined });
+      void checkEmbeddedSchemas(found).then(show);
     }
     timer = setTimeout(checkNow, verdict ? TYPING_PAUSE_MS : 0);
     return () => void ((isCurrent = false), clearTimeout(timer));
