@@ -97,7 +97,7 @@ withNetworkOptions(
     "discover example.com --type api",
     "discover --registry https://registry.example --json",
   ])
-    .addOption(new Option("--type <type>", "list only skills of this type").choices(capabilityTypes().split(" ")))
+    .addOption(new Option("--type <type>", "list only skills of this type").choices(capabilityTypes()))
     .addOption(registryOption())
     .addOption(jsonOption()),
 ).action(async (target, flags) => (await import("./discover.js")).list(target, flags));
