@@ -16,14 +16,14 @@ fn public() -> OAuthClient {
     OAuthClient { client_secret: None, ..confidential() }
 }
 
-fn kept() -> Value {
+fn stored() -> Value {
     serde_json::from_str(include_str!("../../tests/samples/authorization-format-1.json")).unwrap()
 }
 
-/// "$STATE" stands for the kept one's.
+/// In `callback`, "$STATE" stands for the state of the stored authorization.
 fn finish(run: &Scenario, callback: &str) -> Outcome {
-    let callback = callback.replace("$STATE", kept()["state"].as_str().unwrap());
-    run.finish_authorization(&kept(), &callback, &OAuthClient::default())
+    let callback = callback.replace("$STATE", stored()["state"].as_str().unwrap());
+    run.finish_authorization(&stored(), &callback, &OAuthClient::default())
 }
 
 fn query_of(begun: &Value) -> BTreeMap<String, String> {
@@ -31,7 +31,7 @@ fn query_of(begun: &Value) -> BTreeMap<String, String> {
 }
 
 #[test]
-fn the_page_is_asked_with_a_new_state_and_the_hash_of_a_new_verifier() {
+fn the_authorization_url_has_a_new_state_and_the_hash_of_a_new_verifier() {
     let begin = || scenario().begin_authorization(&behind_oauth(), &confidential(), BACK).unwrap();
     let (begun, other) = (begin(), begin());
     let [state, verifier] = ["state", "code_verifier"].map(|name| begun["pending"][name].as_str().unwrap());
@@ -40,7 +40,7 @@ fn the_page_is_asked_with_a_new_state_and_the_hash_of_a_new_verifier() {
         "code_challenge": URL_SAFE_NO_PAD.encode(Sha256::digest(verifier)), "code_challenge_method": "S256",
     });
     assert_eq!(json!(query_of(&begun)), expected);
-    assert_eq!(begun["pending"], patched(kept(), json!({ "state": state, "code_verifier": verifier })));
+    assert_eq!(begun["pending"], patched(stored(), json!({ "state": state, "code_verifier": verifier })));
     assert!(verifier.len() == 43 && verifier != state);
     assert!(other["pending"]["state"] != state && other["pending"]["code_verifier"] != verifier);
 }
@@ -57,7 +57,7 @@ fn the_pages_own_parameters_are_kept_but_cannot_replace_ours() {
 }
 
 #[test]
-fn a_user_is_not_sent_to_consent_where_the_flow_could_not_end_well() {
+fn a_user_is_not_sent_to_consent_if_the_flow_could_not_finish() {
     let begin = |run: Scenario, skill| run.begin_authorization(&skill, &public(), BACK);
     fails(begin(scenario(), descriptor(json!({}))), Code::Validation, Reason::Unsupported);
     for member in ["authorization_url", "token_url"] {
@@ -69,7 +69,7 @@ fn a_user_is_not_sent_to_consent_where_the_flow_could_not_end_well() {
 }
 
 #[test]
-fn format_1_keeps_opening() {
+fn format_1_can_still_be_read() {
     for callback in ["https://app.example/back?code=c%2B1+2&state=$STATE#_=_", "/back?state=$STATE&code=c%2B1+2"] {
         let run = scenario().on(TOKENS, [issued(1)]);
         let tokens =
@@ -82,7 +82,7 @@ fn format_1_keeps_opening() {
 }
 
 #[test]
-fn a_callback_that_is_not_this_attempts_or_has_no_code_sends_nothing() {
+fn a_callback_with_the_wrong_state_or_no_code_sends_nothing() {
     for (query, expected) in [
         ("code=c", "state is not"),
         ("code=c&state=", "state is not"),
@@ -110,7 +110,7 @@ fn a_secret_among_the_credentials_goes_only_to_its_origins() {
 
 #[test]
 fn a_code_is_sent_once_and_appears_in_no_error() {
-    let echo = format!("code-123456 {}", kept()["code_verifier"]);
+    let echo = format!("code-123456 {}", stored()["code_verifier"]);
     for step in [reply(400, json!({ "error": "invalid_grant", "error_description": echo })), fault(Fault::Dropped)] {
         let run = scenario().on(TOKENS, [step]);
         let error = finish(&run, "?state=$STATE&code=code-123456").unwrap_err();
@@ -121,8 +121,8 @@ fn a_code_is_sent_once_and_appears_in_no_error() {
 }
 
 #[test]
-fn a_damaged_or_later_pending_is_refused() {
-    let finish = |patch| scenario().finish_authorization(&patched(kept(), patch), "?code=c", &public());
+fn a_pending_authorization_that_is_damaged_or_of_a_later_format_is_refused() {
+    let finish = |patch| scenario().finish_authorization(&patched(stored(), patch), "?code=c", &public());
     fails(finish(json!({ "format": 2 })), Code::Validation, Reason::Unsupported);
     for patch in [json!(null), json!({ "format": null }), json!({ "state": "" }), json!({ "code_verifier": null })] {
         fails(finish(patch), Code::Validation, Reason::InvalidDocument);

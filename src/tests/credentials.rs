@@ -99,7 +99,7 @@ fn a_key_never_goes_in_a_header_that_http_needs() {
 }
 
 #[test]
-fn a_token_that_cannot_be_had_stops_the_call() {
+fn a_token_function_that_fails_stops_the_call() {
     let run = scenario().holding(only_for(&[], token())).holding(token());
     assert!(fails(run.invoke(&behind_oauth()), Code::AuthRequired, Reason::TokenRefused).cause.is_some());
 }

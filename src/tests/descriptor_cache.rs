@@ -15,7 +15,7 @@ fn public() -> Step {
 }
 
 /// Whether a second read, this long after the first, makes no request.
-fn is_kept(run: Scenario, skill: &Value, after_ms: f64) -> bool {
+fn is_cached(run: Scenario, skill: &Value, after_ms: f64) -> bool {
     let first = run.get_descriptor(skill).unwrap();
     let requests = run.requests().len();
     run.wait(after_ms);
@@ -24,7 +24,7 @@ fn is_kept(run: Scenario, skill: &Value, after_ms: f64) -> bool {
 }
 
 #[test]
-fn a_descriptor_is_kept_as_long_as_cache_control_says_or_else_a_minute() {
+fn a_descriptor_is_cached_as_long_as_cache_control_says_or_else_a_minute() {
     for (cache_control, age, seconds) in [
         ("", "", 60),
         ("public", "", 60),
@@ -43,17 +43,17 @@ fn a_descriptor_is_kept_as_long_as_cache_control_says_or_else_a_minute() {
     ] {
         let run = || client().on(DESCRIPTOR, [public().header("cache-control", cache_control).header("age", age)]);
         let lifetime_ms = f64::from(seconds) * 1000.0;
-        assert!(seconds == 0 || is_kept(run(), &url(), lifetime_ms - 1.0), "{cache_control}");
-        assert!(!is_kept(run(), &url(), lifetime_ms), "{cache_control}");
+        assert!(seconds == 0 || is_cached(run(), &url(), lifetime_ms - 1.0), "{cache_control}");
+        assert!(!is_cached(run(), &url(), lifetime_ms), "{cache_control}");
     }
 }
 
 #[test]
-fn only_what_any_stranger_could_have_read_is_kept() {
+fn only_what_anyone_could_have_read_is_cached() {
     let private = || reply(200, descriptor(json!({ "access": "private", "auth": { "type": "api_key" } })));
     let moved = bare(302).header("location", "https://cdn.example/signed");
     let delegated = Credential { is_delegated: true, ..Credential::default() };
-    assert!(is_kept(client().holding(api_key()).on(DESCRIPTOR, [public()]), &url(), 0.0));
+    assert!(is_cached(client().holding(api_key()).on(DESCRIPTOR, [public()]), &url(), 0.0));
     for (credential, steps, skill) in [
         (api_key(), vec![bare(401), public()], url()),
         (api_key(), vec![bare(404), moved], url()),
@@ -62,18 +62,18 @@ fn only_what_any_stranger_could_have_read_is_kept() {
         (delegated, vec![public()], url()),
     ] {
         let run = client().holding(credential).on(DESCRIPTOR, steps).on("GET https://cdn.example/signed", [public()]);
-        assert!(!is_kept(run, &skill, 0.0));
+        assert!(!is_cached(run, &skill, 0.0));
     }
 }
 
 #[test]
-fn an_error_or_an_invalid_descriptor_is_not_kept() {
+fn an_error_or_an_invalid_descriptor_is_not_cached() {
     let run = client().on(DESCRIPTOR, [bare(404), reply(200, json!({})), public()]);
     assert_eq!([(); 3].map(|()| run.get_descriptor(&url()).is_ok()), [false, false, true]);
 }
 
 #[test]
-fn each_calls_own_rules_apply_to_a_kept_descriptor() {
+fn each_calls_own_rules_apply_to_a_cached_descriptor() {
     let local = reply(200, descriptor(json!({ "endpoint": { "url": "https://10.0.0.1/call" } })));
     let run = client().on(DESCRIPTOR, [local]).with(|options| options.allow_local = true);
     run.get_descriptor(&url()).unwrap();

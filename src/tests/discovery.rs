@@ -63,7 +63,7 @@ fn a_private_entry_is_listed_only_when_the_request_had_credentials() {
 }
 
 #[test]
-fn a_broken_envelope_rejects() {
+fn an_invalid_index_envelope_fails_the_discovery() {
     let served = |body| discover(&scenario().on(WELL_KNOWN, [reply(200, body)]));
     let envelope = |version| json!({ "protocol": { "version": version }, "provider": { "name": "A" }, "skills": [] });
     for body in

@@ -81,7 +81,7 @@ pub fn api_key() -> Credential {
     Credential { api_key: Some(KEY.into()), ..Credential::default() }
 }
 
-/// The reply with the nth access token and refresh token, good for an hour.
+/// Returns a reply with the nth access token and refresh token, which expires in an hour.
 pub fn issued(n: usize) -> Step {
     let (access, refresh) = (format!("access-{n}"), format!("refresh-{n}"));
     reply(200, json!({ "access_token": access, "refresh_token": refresh, "token_type": "Bearer", "expires_in": 3600 }))
@@ -105,7 +105,7 @@ pub fn only_for(origins: &[&str], credential: Credential) -> Credential {
     Credential { origins: Some(origins.iter().map(ToString::to_string).collect()), ..credential }
 }
 
-/// One member of each item of an array.
+/// Returns the string at `pointer` in each item of an array, or "-" where there is none.
 pub fn each(items: &Value, pointer: &str) -> Vec<String> {
     let text = |item: &Value| item.pointer(pointer).and_then(Value::as_str).unwrap_or("-").to_owned();
     items.as_array().unwrap().iter().map(text).collect()

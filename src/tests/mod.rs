@@ -12,6 +12,7 @@ mod credentials;
 mod descriptor_cache;
 mod descriptors;
 mod discovery;
+mod enums;
 mod http_errors;
 mod inputs;
 mod oauth;

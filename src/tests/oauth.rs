@@ -1,4 +1,4 @@
-//! One call's tokens. `shared_tokens.rs` has those that a client's calls share.
+//! How one call gets its tokens. `shared_tokens.rs` tests the tokens that a client's calls share.
 
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ fn client_credentials_are_form_encoded_before_basic_and_one_token_serves_the_who
 }
 
 #[test]
-fn the_callers_method_scopes_and_token_url_outrank_the_descriptors() {
+fn the_callers_method_scopes_and_token_url_override_the_descriptors() {
     let (scopes, token_url) = (Some("a:b".into()), Some("https://mine.example/t".into()));
     let client = OAuthClient { posts_secret: true, scopes, token_url, ..confidential() };
     let route = "POST https://mine.example/t";
@@ -128,7 +128,7 @@ fn a_401_is_answered_by_one_renewal_also_between_polls() {
 }
 
 #[test]
-fn a_401_that_tells_of_work_done_or_that_cannot_be_mended_is_not_sent_again() {
+fn a_call_is_not_sent_again_after_a_401_that_reports_work_done_or_that_renewal_cannot_fix() {
     let run = as_client(signed_in(None), [issued(1)]).on(CALL, [status("failed").status(401)]);
     fails(run.invoke(&behind_oauth()), Code::ExecutionFailed, Reason::Provider);
     assert_eq!(run.requests(), [CALL]);

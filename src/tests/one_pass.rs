@@ -1,4 +1,4 @@
-//! Holds each short cut of the validator to a slower way of getting the same answer.
+//! Checks that each fast path of the validator agrees with a slower way of getting the same answer.
 
 use fastrand::Rng;
 use serde_json::{Value, value::RawValue};
@@ -33,25 +33,25 @@ fn rebuild(json: Json) -> Value {
 }
 
 #[test]
-fn the_scanner_takes_exactly_the_texts_that_serde_json_takes_and_reads_the_same_values() {
+fn the_scanner_accepts_exactly_the_texts_that_serde_json_accepts_and_reads_the_same_values() {
     let outside = r#"{ } [ ] , : " "a" "a": 0 1 - + . e E true null fals é"#.split(' ');
     let outside: Vec<_> = outside.chain([" ", "\n", "\t", "\u{c}", "\0", "\u{a0}"]).collect();
     let inside = r#"a 1234567 é 🙂 " \ \\ \" \n \/ \x \u \u00e9 \u00E \u+0e9 \ud83d \ude42 \ud83d\ude42"#.split(' ');
     let inside: Vec<_> = inside.chain([" ", "\n", "\u{1f}", "\u{7f}"]).collect();
-    let (mut rng, mut taken) = (Rng::with_seed(1), 0);
+    let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
     for _ in 0..50_000 {
         let [any, content] = [joined(&mut rng, &outside, 5), joined(&mut rng, &inside, 5)];
         for text in [format!("[{any}]"), format!("{{\"k\":{any}}}"), format!("{{\"{content}\":\"{content}\"}}"), any] {
             let ours = json::parse(&text).ok();
             assert_eq!(ours.is_some(), serde_json::from_str::<&RawValue>(&text).is_ok(), "{text:?}");
-            // A tree cannot hold an unpaired surrogate or a huge number.
+            // A `Value` cannot hold an unpaired surrogate or a huge number.
             if let (Some(ours), Ok(theirs)) = (ours, text.parse::<Value>()) {
                 assert_eq!(rebuild(ours), theirs, "{text:?}");
-                taken += 1;
+                accepted += 1;
             }
         }
     }
-    assert!(taken > 20_000, "{taken}");
+    assert!(accepted > 20_000, "{accepted}");
 }
 
 #[test]
@@ -63,15 +63,15 @@ fn json_text_is_written_as_json_by_every_serde_json_function() {
     assert_eq!(json::write(&owned).text(), text);
 }
 
-/// Writes a value again, with members out of order, and now and then missing, repeated, escaped or swapped for another.
-fn disturb(rng: &mut Rng, value: &Value, scraps: &[&Value]) -> String {
-    let value = if rng.u8(..60) == 0 { scraps[rng.usize(..scraps.len())] } else { value };
+/// Writes a value with its members shuffled. A few of them are left out, repeated, escaped or replaced.
+fn mutate(rng: &mut Rng, value: &Value, replacements: &[&Value]) -> String {
+    let value = if rng.u8(..60) == 0 { replacements[rng.usize(..replacements.len())] } else { value };
     let copies = |rng: &mut Rng| [0, 2].get(rng.usize(..120)).copied().unwrap_or(1);
     let mut parts = Vec::new();
     match value {
         Value::Array(items) => {
             for item in items {
-                parts.extend((0..copies(rng)).map(|_| disturb(rng, item, scraps)));
+                parts.extend((0..copies(rng)).map(|_| mutate(rng, item, replacements)));
             }
             format!("[{}]", parts.join(", "))
         }
@@ -79,18 +79,18 @@ fn disturb(rng: &mut Rng, value: &Value, scraps: &[&Value]) -> String {
             for (name, member) in members {
                 parts.extend((0..copies(rng)).map(|_| {
                     let name = if rng.u8(..200) == 0 { "other" } else { name };
-                    format!("{}:{}", spell(rng, name), disturb(rng, member, scraps))
+                    format!("{}:{}", write_string(rng, name), mutate(rng, member, replacements))
                 }));
             }
             rng.shuffle(&mut parts);
             format!("{{{}}}", parts.join(",\n"))
         }
-        Value::String(text) => spell(rng, text),
+        Value::String(text) => write_string(rng, text),
         _ => value.to_string(),
     }
 }
 
-fn spell(rng: &mut Rng, text: &str) -> String {
+fn write_string(rng: &mut Rng, text: &str) -> String {
     let written = Value::from(text).to_string();
     if rng.u8(..10) == 0 { written.replace('o', "\\u006f").replace('/', "\\/") } else { written }
 }
@@ -103,31 +103,31 @@ fn descendants<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
 }
 
 #[test]
-fn one_pass_gives_the_careful_verdict_or_none() {
-    let (samples, mut scraps) = (SAMPLES.map(|text| text.parse::<Value>().unwrap()), Vec::new());
-    samples.iter().for_each(|sample| descendants(sample, &mut scraps));
-    let [mut valid, mut invalid, mut left_to_care] = [0; 3];
+fn the_fast_pass_gives_the_same_verdict_as_the_thorough_pass_or_none() {
+    let (samples, mut replacements) = (SAMPLES.map(|text| text.parse::<Value>().unwrap()), Vec::new());
+    samples.iter().for_each(|sample| descendants(sample, &mut replacements));
+    let [mut valid, mut invalid, mut undecided] = [0; 3];
     for seed in 0..6000 {
         let (rng, sample) = (&mut Rng::with_seed(seed), &samples[seed as usize % samples.len()]);
         let is_index = sample.get("skills").is_some() != (rng.u8(..20) == 0);
         let kind = if is_index { DocumentKind::Index } else { DocumentKind::Descriptor };
         let audience = if rng.bool() { Audience::Author } else { Audience::Consumer };
-        let text = disturb(rng, sample, &scraps);
+        let text = mutate(rng, sample, &replacements);
         let source = Source::Bytes(text.as_bytes());
-        let careful = thorough_pass(source, source.read().unwrap(), kind, audience);
+        let thorough = thorough_pass(source, source.read().unwrap(), kind, audience);
         match fast_pass(source, &text, kind, audience) {
-            Some((_, hopeful)) => {
-                assert_eq!(hopeful, careful, "seed {seed}: {text}");
-                *if hopeful.valid { &mut valid } else { &mut invalid } += 1;
+            Some((_, fast)) => {
+                assert_eq!(fast, thorough, "seed {seed}: {text}");
+                *if fast.valid { &mut valid } else { &mut invalid } += 1;
             }
-            None => left_to_care += 1,
+            None => undecided += 1,
         }
     }
-    assert!(valid > 1000 && invalid > 1000 && left_to_care > 1000, "{valid} {invalid} {left_to_care}");
+    assert!(valid > 1000 && invalid > 1000 && undecided > 1000, "{valid} {invalid} {undecided}");
 }
 
 #[test]
-fn one_pass_gives_no_verdict_on_what_is_not_json() {
+fn the_fast_pass_gives_no_verdict_on_what_is_not_json() {
     let sample = SAMPLES[0].trim_end();
     for place in 0..sample.len() {
         for piece in ["", ",", "\"", "}", "]", "\\", "0", "\n"] {
@@ -140,17 +140,17 @@ fn one_pass_gives_no_verdict_on_what_is_not_json() {
 }
 
 #[test]
-fn a_url_that_is_spared_the_parser_would_pass_it_with_no_warning() {
+fn a_url_that_skips_the_parser_would_pass_it_with_no_warning() {
     let pieces: Vec<_> =
         r"a a b.c example . . - xn-- 0 0x 1 A _ / / ? # @ : \ % é [ {execution_id}".split(' ').collect();
-    let (mut rng, mut spared) = (Rng::with_seed(1), 0);
+    let (mut rng, mut skipped) = (Rng::with_seed(1), 0);
     for _ in 0..100_000 {
         let text = format!("https://{}", joined(&mut rng, &pieces, 6));
         if url_rules::is_plain_https(text.as_bytes()) {
             assert!(formats::is_http_url(&text) && formats::is_http_url_template(&text), "{text}");
             assert!(!Url::parse(&text).unwrap().has_userinfo(), "{text}");
-            spared += 1;
+            skipped += 1;
         }
     }
-    assert!(spared > 5000, "{spared}");
+    assert!(skipped > 5000, "{skipped}");
 }

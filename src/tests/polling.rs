@@ -35,7 +35,7 @@ fn waits_a_quarter_of_the_time_elapsed_from_25_ms_to_30_s() {
 }
 
 #[test]
-fn retry_after_outranks_the_callers_interval() {
+fn retry_after_overrides_the_callers_interval() {
     let date = "Thu, 01 Jan 2026 00:00:10 GMT";
     let polls = ["0.5", date, "0", "soon"].map(|wait| status("running").header("retry-after", wait));
     let run = scenario()

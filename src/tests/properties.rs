@@ -1,4 +1,4 @@
-//! The protocol's correctness properties for discovery and calls. `tests/properties.rs` has those for documents.
+//! The protocol's correctness properties for discovery and calls. `tests/properties.rs` has matching for documents.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ fn listed(run: Scenario, entries: &[Value]) -> Value {
     run.on(WELL_KNOWN, [index(entries)]).discover(Address("a.example")).unwrap()["skills"].take()
 }
 
-fn those(entries: &[Value], holds: impl Fn(&Value) -> bool) -> Value {
+fn matching(entries: &[Value], holds: impl Fn(&Value) -> bool) -> Value {
     entries.iter().filter(|entry| holds(entry)).cloned().collect()
 }
 
@@ -36,7 +36,7 @@ fn exactly_the_entries_with_an_id_of_their_own_are_listed() {
     for_each_seed(|rng| {
         let entries = entries(rng, 16);
         let is_unique = |entry: &Value| entries.iter().filter(|other| other["id"] == entry["id"]).count() == 1;
-        assert_eq!(listed(scenario().holding(api_key()), &entries), those(&entries, is_unique));
+        assert_eq!(listed(scenario().holding(api_key()), &entries), matching(&entries, is_unique));
     });
 }
 
@@ -44,7 +44,7 @@ fn exactly_the_entries_with_an_id_of_their_own_are_listed() {
 fn an_anonymous_discovery_has_every_skill_but_the_private_ones() {
     for_each_seed(|rng| {
         let entries = entries(rng, usize::MAX);
-        assert_eq!(listed(scenario(), &entries), those(&entries, |entry| entry["access"] != "private"));
+        assert_eq!(listed(scenario(), &entries), matching(&entries, |entry| entry["access"] != "private"));
     });
 }
 
@@ -55,7 +55,7 @@ fn a_type_filter_gives_all_of_that_type_and_no_others_even_from_a_static_host() 
         let run = scenario()
             .holding(api_key())
             .with(|options| options.capability_type = Some(CapabilityType::parse(wanted).unwrap()));
-        assert_eq!(listed(run, &entries), those(&entries, |entry| entry["capability_type"] == wanted));
+        assert_eq!(listed(run, &entries), matching(&entries, |entry| entry["capability_type"] == wanted));
     });
 }
 

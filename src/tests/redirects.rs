@@ -11,7 +11,7 @@ fn redirect(status: u16, location: &str) -> Step {
 }
 
 #[test]
-fn a_get_drops_its_credentials_for_good_when_the_origin_changes() {
+fn a_get_drops_its_credentials_permanently_when_the_origin_changes() {
     let run = scenario()
         .on(WELL_KNOWN, [redirect(301, "/one")])
         .on("GET https://a.example/one", [redirect(302, "https://b.example/two")])
@@ -48,7 +48,7 @@ fn a_post_follows_only_a_307_or_308_within_its_origin() {
 }
 
 #[test]
-fn a_redirect_is_held_to_the_rules_on_addresses() {
+fn a_redirect_must_follow_the_rules_on_addresses() {
     for target in [
         "https://10.0.0.1/",
         "http://localhost/",

@@ -74,7 +74,7 @@ fn a_refusal_is_not_repeated_whatever_its_hint_says() {
 }
 
 #[test]
-fn the_callers_policy_outranks_the_descriptors_which_is_clamped() {
+fn the_callers_policy_overrides_the_descriptors_which_is_clamped() {
     let times = |skill, own: Option<(f64, f64)>| {
         let run = scenario().on(CALL, [bare(503)]).with(|options| {
             (options.max_attempts, options.backoff_ms) = own.unzip();

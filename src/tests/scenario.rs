@@ -1,4 +1,4 @@
-//! A builder that runs calls against scripted routes, and tells what they sent.
+//! A builder that runs calls against scripted routes, and records what they sent.
 
 use std::{
     cell::{Cell, RefCell},
@@ -32,7 +32,7 @@ pub struct Scenario {
     options: Options,
     pub routes: RefCell<Vec<(String, VecDeque<Step>)>>,
     pub sent: RefCell<Vec<(f64, Request)>>,
-    /// The step that each of those met.
+    /// The step that answered each request in `sent`.
     pub answered: RefCell<Vec<Step>>,
     pub caches: RefCell<BTreeMap<(CacheKind, String), String>>,
     /// What `onTokens` has stored.
@@ -40,11 +40,12 @@ pub struct Scenario {
     pub next_saving_fails: Cell<bool>,
     pub events: RefCell<Vec<Value>>,
     pub random: f64,
+    /// The host name that `allowUrl` refuses.
     pub vetoed: Option<&'static str>,
     /// How long `confirmUnverified` takes to say yes. Without it, it says no.
     pub confirms_after: Option<f64>,
     pub asked_to_confirm: RefCell<Vec<String>>,
-    /// Every byte of the key that `signDocument` is given.
+    /// The key that `signDocument` is given is this byte, 32 times.
     pub key_seed: u8,
     pub engine_runs: Cell<usize>,
     pub engine_fails_after: Option<f64>,
@@ -58,7 +59,7 @@ pub fn scenario() -> Scenario {
     Scenario::default().with(|options| options.has_listener = true)
 }
 
-/// Its calls share caches, as those of `createClient` do.
+/// Returns a scenario whose calls share caches, as those of `createClient` do.
 pub fn client() -> Scenario {
     scenario().with(|options| options.caches_descriptors = true)
 }
@@ -117,7 +118,7 @@ impl Scenario {
         self
     }
 
-    /// For the calls that follow.
+    /// Replaces the credentials for the calls that follow.
     pub fn holding_only(self, credential: Credential) -> Self {
         self.with(|options| options.credentials = vec![credential])
     }
@@ -155,12 +156,12 @@ impl Scenario {
         auth::in_session(self, &self.options, flow).await.map(response_value)
     }
 
-    /// One call after each of these delays, all under way together.
+    /// Starts one call after each of these delays, and runs them concurrently.
     pub fn invoke_together(&self, skill: &Value, delays_ms: &[f64]) -> Vec<Outcome> {
         self.clock.run(join_all(delays_ms.iter().map(|delay_ms| self.invoke_at(skill, *delay_ms))))
     }
 
-    /// Leaves a call as Workers leave one whose request has ended: it is never polled again, or dropped.
+    /// Abandons a call as Workers do when its request has ended: it is neither polled again nor dropped.
     pub fn abandon(&self, skill: &Value, after_ms: f64) {
         self.clock.run(async {
             let mut call = Box::pin(self.invoke_at(skill, 0.0));
@@ -225,7 +226,7 @@ impl Scenario {
         self.sent.borrow().iter().map(|(time, _)| *time).collect()
     }
 
-    /// A header's value in each request, or "-".
+    /// Returns a header's value in each request, or "-" where it is absent.
     pub fn headers(&self, name: &str) -> Vec<String> {
         self.sent.borrow().iter().map(|(_, request)| request.header(name).unwrap_or("-").into()).collect()
     }
@@ -234,7 +235,7 @@ impl Scenario {
         serde_json::from_slice(self.sent.borrow()[0].1.body.as_ref().unwrap()).unwrap()
     }
 
-    /// The body of each request on a route.
+    /// Returns the body of each request on a route.
     pub fn bodies(&self, route: &str) -> Vec<String> {
         let sent = self.sent.borrow();
         let bodies = sent.iter().filter(|(_, request)| route_of(request) == route).map(|(_, request)| &request.body);

@@ -1,4 +1,4 @@
-//! Holds the checker of plain keywords, and `inputSchema`, to the engine.
+//! Checks that our keyword checker and `inputSchema` agree with the engine.
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
@@ -75,7 +75,7 @@ fn plain_keywords_give_the_engines_verdicts_in_the_same_words() {
         if rng.bool() {
             schema = with("$schema", rng.choice(DRAFTS).into(), &schema);
         }
-        // A keyword that checks nothing, and is not plain.
+        // `definitions` checks nothing, but it is not a plain keyword, so it makes the engine run.
         let schemas = [schema.clone(), with("definitions", json!({}), &schema)];
         let [plain, full] = schemas.map(|schema| {
             let run = scenario();

@@ -1,11 +1,11 @@
-//! The engine is unmetered here, so `tests/behaviour/schemas.js` has the hostile schemas.
+//! The engine has no instruction limit here, so hostile schemas are tested in `tests/behaviour/schemas.js`.
 
 use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::error::{Code, Reason};
 
-/// Each as its code and path.
+/// Returns the code and path of each diagnostic.
 fn summary(diagnostics: &Value) -> Vec<String> {
     each(diagnostics, "/code").iter().zip(each(diagnostics, "/path")).map(|(code, at)| format!("{code} {at}")).collect()
 }
@@ -95,7 +95,7 @@ fn a_schema_that_cannot_be_applied_is_an_error_to_its_author_and_a_warning_to_a_
 }
 
 #[test]
-fn check_schemas_holds_a_default_to_its_schema_and_reads_the_outputs_too() {
+fn check_schemas_checks_a_default_against_its_schema_and_reads_the_outputs_too() {
     let mut skill = descriptor(json!({ "output": { "schema": { "required": "a" } } }));
     skill["inputs"][1]["schema"] = json!({ "multipleOf": 2 });
     let expected = ["schema-mismatch /inputs/1/default", "malformed-keyword /output/schema/required"];
@@ -115,7 +115,7 @@ fn an_output_that_breaks_its_schema_is_given_with_a_warning_also_after_storage()
 }
 
 #[test]
-fn an_engine_that_fails_to_load_costs_a_warning_and_one_that_hangs_costs_no_result() {
+fn an_engine_that_fails_to_load_gives_a_warning_and_one_that_hangs_does_not_lose_the_result() {
     let (mut run, skill) = (scenario().on(CALL, [completed(1)]), text_with(json!({ "pattern": "^$" })));
     run.engine_fails_after = Some(10.0);
     assert!(run.invoke(&skill).unwrap()["warnings"][0]["hint"].as_str().unwrap().contains("skill-sharing/engine"));

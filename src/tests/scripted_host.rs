@@ -1,4 +1,4 @@
-//! A scenario as the `Host` of its calls.
+//! Implements `Host` for a scenario.
 
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ use crate::{
 
 pub const TOKEN: &str = "token-abcdef";
 pub const SIGNATURE: &str = "signature-abcdef";
-/// The clock starts as 2026 does.
+/// The clock starts at midnight UTC on 1 January 2026.
 pub const START_MS: f64 = 1_767_225_600_000.0;
 /// How long `onTokens` takes.
 pub const SAVING_MS: f64 = 70.0;
@@ -39,7 +39,7 @@ impl Scenario {
 }
 
 impl SchemaEngine for Scenario {
-    /// Unmetered, so hostile schemas are tested on the package.
+    /// No instructions are counted here, so hostile schemas are tested on the built package instead.
     async fn run_engine(&self, request: &SchemaCheckRequest<'_>, _instructions: usize) -> Result<EngineRun, String> {
         self.engine_runs.set(self.engine_runs.get() + 1);
         if let Some(ms) = self.engine_fails_after {
@@ -64,7 +64,7 @@ impl Host for Scenario {
         START_MS + self.now()
     }
 
-    /// Good for January.
+    /// This is correct only for times in January 2026.
     fn timestamp(&self, epoch_ms: f64) -> String {
         let seconds = ((epoch_ms - START_MS) / 1000.0) as u64;
         let [day, hour, minute] = [1 + seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60];

@@ -130,7 +130,7 @@ fn credentials_that_differ_in_anything_share_no_token() {
 }
 
 #[test]
-fn a_token_that_the_caller_gives_outranks_the_cached_one() {
+fn a_token_that_the_caller_gives_overrides_the_cached_one() {
     let tokens = Tokens { access_token: Some("ann's-token".into()), ..Tokens::default() };
     let run = client().on(TOKENS, [issued(1)]).on(CALL, [completed(1)]).holding(oauth(confidential()));
     run.invoke(&behind_oauth()).unwrap();

@@ -13,7 +13,7 @@ use crate::{trust::signing::sign_document, validation::Source};
 pub const KEYS: &str = "GET https://a.example/.well-known/fayid";
 pub const HOUR_MS: f64 = 3_600_000.0;
 
-/// Of edition 1.0, with no proof yet.
+/// Converts a document to edition 1.0, without adding a proof.
 pub fn unproved(document: Value) -> Value {
     let provider = json!({ "url": "https://a.example", "fay_id": "org_a" });
     patched(document, json!({ "protocol": { "version": "1.0" }, "provider": provider }))
@@ -31,7 +31,7 @@ pub fn sign_with(key: u8, document: &Value, issued_after_ms: f64, lifetime_ms: f
         .unwrap()
 }
 
-/// By key 1, for the first hour.
+/// Signs with key 1. The proof is valid for the first hour on the clock.
 pub fn sign(document: &Value) -> Value {
     sign_with(1, document, 0.0, HOUR_MS)
 }

@@ -1,4 +1,4 @@
-//! Seeded calls against servers that fail in every way, holding the promises that no fault may break.
+//! Runs seeded calls against servers that fail in every way, and checks the guarantees that no fault may break.
 
 use std::collections::BTreeSet;
 
@@ -19,10 +19,10 @@ const API_SECRETS: [&str; 4] = ["sk-live", TOKEN, SIGNATURE, "access-"];
 /// The client's secret in Basic and in a form, and its refresh tokens.
 const ISSUER_SECRETS: [&str; 3] = ["YXBwLTE6", "a%2Bb", "refresh-"];
 
-/// Marks a reply that accepts the call.
+/// This header marks a reply that accepts the call.
 const ACCEPTS: &str = "accepts";
 
-fn mishap(rng: &mut Rng, good: Step, path: &str) -> Step {
+fn random_failure(rng: &mut Rng, good: Step, path: &str) -> Step {
     let moved = |rng: &mut Rng, origin| {
         bare(rng.choice([301, 302, 303, 307, 308]).unwrap()).header("location", &format!("{origin}{path}"))
     };
@@ -44,14 +44,14 @@ fn mishap(rng: &mut Rng, good: Step, path: &str) -> Step {
     }
 }
 
-/// Gives a route, and its copy on a foreign origin, a few steps of which about a third go wrong.
+/// Scripts six steps for a route, and six for its copy on a foreign origin. About a third of them fail.
 fn serve(mut run: Scenario, rng: &mut Rng, route: &str, good: impl Fn(&mut Rng, usize) -> Step) -> Scenario {
     let (method, url) = route.split_once(' ').unwrap();
     let path = url::Url::parse(url).unwrap().path().to_owned();
     for route in [route.into(), format!("{method} https://foreign.example{path}")] {
         let step = |n| {
             let step = good(rng, n).after(f64::from(rng.u32(..400)));
-            if rng.u8(..3) == 0 { mishap(rng, step, &path) } else { step }
+            if rng.u8(..3) == 0 { random_failure(rng, step, &path) } else { step }
         };
         run = run.on(&route, (1..=6).map(step).collect::<Vec<_>>());
     }
@@ -108,7 +108,7 @@ fn any_call(rng: &mut Rng) -> Call {
     Call { run, skill, timeout_ms, has_key }
 }
 
-/// Whether a server that answered so may have done what it was asked.
+/// Whether a server that gave this answer may have done what it was asked.
 fn may_have_run(step: &Step) -> bool {
     step.fault != Some(Fault::Refused) && !matches!(step.status, 307 | 308 | 401 | 429 | 503)
 }

@@ -30,11 +30,11 @@ fn refused(run: &Scenario, skill: &Value, reason: &str) -> SkillError {
     error
 }
 
-fn lasting(issued_after_ms: f64, lifetime_ms: f64) -> Value {
+fn signed_for(issued_after_ms: f64, lifetime_ms: f64) -> Value {
     sign_with(1, &unproved(descriptor(json!({}))), issued_after_ms, lifetime_ms)
 }
 
-fn holding(descriptor: Value, url: &str) -> Value {
+fn entry_with(descriptor: Value, url: &str) -> Value {
     let mut entry = entry(json!({ "descriptor_url": url }));
     entry["descriptor"] = descriptor;
     entry
@@ -51,7 +51,7 @@ fn a_verified_skill_is_called_and_its_keys_are_read_without_credentials_or_cache
 
 #[test]
 fn only_a_missing_proof_or_an_intact_expired_one_can_be_confirmed() {
-    let expired = lasting(0.0, 1000.0);
+    let expired = signed_for(0.0, 1000.0);
     for (skill, reason) in [(unproved(descriptor(json!({}))), "MISSING_PROOF"), (expired.clone(), "PROOF_EXPIRED")] {
         let run = provider(scenario());
         run.wait(1000.0);
@@ -67,7 +67,7 @@ fn only_a_missing_proof_or_an_intact_expired_one_can_be_confirmed() {
             patched(signed(json!({})), json!({ "proof": { "expires_at": "2026-01-01T00:00:01Z" } })),
             "INVALID_JWS_HEADER",
         ),
-        (lasting(HOUR_MS, HOUR_MS), "PROOF_NOT_YET_VALID"),
+        (signed_for(HOUR_MS, HOUR_MS), "PROOF_NOT_YET_VALID"),
         (sign_with(2, &unproved(descriptor(json!({}))), 0.0, HOUR_MS), "KEY_NOT_FOUND"),
         (signed(json!({ "endpoint": { "status_url": "https://b.example/{execution_id}" } })), "ORIGIN_MISMATCH"),
     ] {
@@ -132,16 +132,16 @@ fn a_stored_descriptor_that_has_expired_says_to_fetch_it_again() {
 fn an_entry_whose_descriptor_has_expired_or_lost_its_key_is_fetched_again() {
     let retired = sign_with(2, &unproved(descriptor(json!({}))), 0.0, 2.0 * HOUR_MS);
     for old in [signed(json!({})), retired] {
-        let run = provider(scenario()).on(DESCRIPTOR, [reply(200, lasting(HOUR_MS, HOUR_MS))]);
+        let run = provider(scenario()).on(DESCRIPTOR, [reply(200, signed_for(HOUR_MS, HOUR_MS))]);
         run.wait(HOUR_MS);
-        run.invoke(&holding(old, URL)).unwrap();
+        run.invoke(&entry_with(old, URL)).unwrap();
         assert_eq!(run.requests(), [KEYS, DESCRIPTOR, CALL]);
         assert!(run.sent.borrow()[1].1.bypasses_caches);
     }
 }
 
 #[test]
-fn fetching_again_cannot_swap_the_provider_or_shed_the_proof_and_gives_a_registry_no_key() {
+fn fetching_again_cannot_swap_the_provider_or_drop_the_proof_and_gives_a_registry_no_key() {
     let elsewhere = unproved(descriptor(json!({}))).to_string().replace("//a.example", "//b.example");
     let elsewhere = sign_with(1, &serde_json::from_str(&elsewhere).unwrap(), HOUR_MS, HOUR_MS);
     for (answer, reason) in [
@@ -153,14 +153,14 @@ fn fetching_again_cannot_swap_the_provider_or_shed_the_proof_and_gives_a_registr
     ] {
         let run = provider(scenario()).holding(api_key()).on("GET https://r.example/skills/x", [answer]);
         run.wait(HOUR_MS);
-        refused(&run, &holding(signed(json!({})), "https://r.example/skills/x"), reason);
+        refused(&run, &entry_with(signed(json!({})), "https://r.example/skills/x"), reason);
         assert_eq!(run.headers("x-api-key"), ["-", "-"]);
     }
 }
 
 #[test]
 fn a_client_keeps_keys_for_five_minutes_and_a_descriptor_no_longer_than_its_proof() {
-    let served = [lasting(0.0, 10_000.0), lasting(10_000.0, HOUR_MS)];
+    let served = [signed_for(0.0, 10_000.0), signed_for(10_000.0, HOUR_MS)];
     let run = provider(client()).on(DESCRIPTOR, served.map(|it| reply(200, it).header("cache-control", "max-age=900")));
     for wait_ms in [0.0, 9999.0, 1.0, 289_999.0, 1.0] {
         run.wait(wait_ms);
@@ -170,7 +170,7 @@ fn a_client_keeps_keys_for_five_minutes_and_a_descriptor_no_longer_than_its_proo
 }
 
 #[test]
-fn a_client_does_not_hold_a_provider_to_a_fault_that_it_has_mended() {
+fn a_client_fetches_a_descriptor_again_after_its_proof_failed() {
     let served = [patched(signed(json!({})), json!({ "name": "Altered" })), signed(json!({}))];
     let run = provider(client()).on(DESCRIPTOR, served.map(|descriptor| reply(200, descriptor)));
     refused(&run, &json!(URL), "INVALID_JWS_SIGNATURE");

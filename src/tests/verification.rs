@@ -1,4 +1,4 @@
-//! What discovery reports of proofs, and how it comes by the keys.
+//! What discovery reports of proofs, and how it gets the keys.
 
 use serde_json::{Value, json};
 
@@ -68,10 +68,10 @@ fn a_key_document_that_cannot_be_used_is_explained() {
 
 #[test]
 fn of_two_keys_with_one_kid_the_first_counts() {
-    let (sound, revoked) = (key(1, json!({})), key(1, json!({ "revoked": true })));
+    let (valid, revoked) = (key(1, json!({})), key(1, json!({ "revoked": true })));
     let with = |keys: [&Value; 2]| trust_with(key_document("https://a.example", &keys.map(Value::clone)));
-    assert_eq!(with([&sound, &revoked])["status"], "verified");
-    assert_eq!(with([&revoked, &sound])["reason"], "KEY_REVOKED");
+    assert_eq!(with([&valid, &revoked])["status"], "verified");
+    assert_eq!(with([&revoked, &valid])["reason"], "KEY_REVOKED");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_registry_costs_one_request_for_each_provider_six_at_a_time_and_up_to_a_limi
 }
 
 #[test]
-fn providers_that_stall_do_not_cost_the_rest_their_verdict() {
+fn providers_that_stall_do_not_stop_the_rest_from_being_verified() {
     let (mut run, mut descriptors) = (scenario().on(KEYS, [keys(&[1])]), Vec::new());
     for number in 0..limits::CONCURRENT_REQUESTS {
         let origin = format!("https://p{number}.example");
