@@ -7,6 +7,7 @@ mod scripted_host;
 mod signed;
 mod step;
 
+mod audit;
 mod authorization;
 mod credentials;
 mod descriptor_cache;
@@ -25,6 +26,7 @@ mod replies;
 mod retries;
 mod schema_agreement;
 mod schemas;
+mod server;
 mod shared_tokens;
 mod simulation;
 mod storage;

@@ -1,0 +1,204 @@
+//! One request in an `Environment`, as the host of a provider or a registry.
+
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{Duration, UNIX_EPOCH},
+};
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use ed25519_dalek::{Signer, SigningKey};
+use serde_json::json;
+
+use super::{
+    environment::Environment,
+    exchange::{TestReply, TestRequest},
+};
+use crate::{
+    address::Url,
+    engine,
+    error::{Cause, SkillError},
+    json::Json,
+    schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
+    server::{
+        Change, IncomingRequest, Platform, Response, Row, Store,
+        provider::{Job, Principal, ProviderHost, RunOutcome},
+        registry::{DiscoveredIndex, RegistryHost},
+    },
+    tests::scripted_host::START_MS,
+};
+
+/// The API key of alice, who has the scopes `read` and `write`, and may change a registry.
+pub const ALICE: &str = "key-of-alice";
+/// The API key of bob, who has the scope `read`.
+pub const BOB: &str = "key-of-bob";
+/// With this API key, `authenticate` and `authorize` throw.
+pub const CRASHING_KEY: &str = "key-that-crashes";
+const PRIVATE_KEY: [u8; 32] = [1; 32];
+
+pub struct RequestHost {
+    environment: Rc<Environment>,
+    request: TestRequest,
+    pub reply: RefCell<Option<TestReply>>,
+    /// When the run that this request started will end, and how.
+    run: RefCell<Option<(f64, RunOutcome)>>,
+}
+
+impl RequestHost {
+    pub fn new(environment: &Rc<Environment>, request: TestRequest) -> Self {
+        Self { environment: environment.clone(), request, reply: None.into(), run: None.into() }
+    }
+}
+
+impl Platform for RequestHost {
+    fn epoch_ms(&self) -> f64 {
+        START_MS + self.environment.clock.now()
+    }
+
+    fn timestamp(&self, epoch_ms: f64) -> String {
+        // An HTTP date has all the same parts, which spares us a calendar.
+        let date = httpdate::fmt_http_date(UNIX_EPOCH + Duration::from_millis(epoch_ms as u64));
+        let [_, day, month, year, time, _] = Vec::from_iter(date.split(' ')).try_into().unwrap();
+        let month = "JanFebMarAprMayJunJulAugSepOctNovDec".find(month).unwrap() / 3 + 1;
+        format!("{year}-{month:02}-{day}T{time}.{:03}Z", epoch_ms as u64 % 1000)
+    }
+
+    async fn sleep(&self, ms: f64) {
+        self.environment.clock.sleep(ms).await;
+    }
+
+    fn random_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![0; 32];
+        self.environment.random.borrow_mut().fill(&mut bytes);
+        bytes
+    }
+
+    fn report(&self, error: SkillError) {
+        self.environment.reports.borrow_mut().push(error);
+    }
+}
+
+impl IncomingRequest for RequestHost {
+    fn method(&self) -> String {
+        self.request.method.into()
+    }
+
+    fn url(&self) -> String {
+        self.request.url.clone()
+    }
+
+    fn header(&self, name: &str) -> Option<String> {
+        self.request.headers.get(name).cloned()
+    }
+
+    fn is_body_used(&self) -> bool {
+        false
+    }
+
+    async fn body(&self, max_bytes: usize, _has_known_length: bool) -> Result<Option<Vec<u8>>, Cause> {
+        if self.request.body_breaks {
+            return Err(Rc::new("the connection dropped"));
+        }
+        Ok(Some(self.request.body.clone()).filter(|body| body.len() <= max_bytes))
+    }
+
+    fn respond(&self, response: Response) {
+        assert!(self.reply.replace(Some(response.into())).is_none(), "a request got two responses");
+    }
+}
+
+impl Store for RequestHost {
+    async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause> {
+        self.environment.store.get(keys).await
+    }
+
+    async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause> {
+        self.environment.store.swap(row, expected).await
+    }
+
+    async fn write(&self, changes: &[Change]) -> Result<(), Cause> {
+        self.environment.store.write(changes).await
+    }
+
+    async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause> {
+        self.environment.store.list(prefix, after, limit).await
+    }
+}
+
+impl SchemaEngine for RequestHost {
+    /// It is not metered, so hostile schemas are tested on the package.
+    async fn run_engine(&self, request: &SchemaCheckRequest<'_>, _instructions: usize) -> Result<EngineRun, String> {
+        if self.environment.engine_is_missing.get() {
+            return Err("the engine is missing".into());
+        }
+        let (SchemaCheckRequest { schema, value, probes }, mut answer) = (*request, None);
+        engine::check(schema.text(), value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
+        Ok(EngineRun { answer, instructions: 0, was_cut_off: false })
+    }
+}
+
+impl ProviderHost for RequestHost {
+    async fn authenticate(&self) -> Result<Option<Principal>, Cause> {
+        let (id, scopes) = match self.header("x-api-key").as_deref() {
+            Some(ALICE) => ("alice", vec!["read".into(), "write".into()]),
+            Some(BOB) => ("bob", vec!["read".into()]),
+            Some(CRASHING_KEY) => return Err(Rc::new("the user database is down")),
+            _ => return Ok(None),
+        };
+        Ok(Some(Principal { id_json: json!(id).to_string(), scopes }))
+    }
+
+    fn start_run(&self, job: &Job) {
+        self.environment.jobs.borrow_mut().push(json!(job));
+        let mut runs = self.environment.runs.borrow_mut();
+        let run = if runs.len() > 1 { runs.pop_front().unwrap() } else { runs[0].clone() };
+        let outcome = run.outcome.unwrap_or_else(|| RunOutcome::Output(Some(job.inputs.into())));
+        let earlier = self.run.replace(Some((self.environment.clock.now() + run.takes_ms, outcome)));
+        assert!(earlier.is_none(), "a request started two runs");
+    }
+
+    async fn wait_for_run(&self, ms: f64, _max_bytes: usize) -> Option<RunOutcome> {
+        let (ends_at, outcome) = self.run.borrow().clone().expect("no run was started");
+        let clock = &self.environment.clock;
+        clock.sleep(ms.min(ends_at - clock.now())).await;
+        (clock.now() >= ends_at).then_some(outcome)
+    }
+
+    fn abort_run(&self) {
+        self.environment.aborts.borrow_mut().push(self.environment.clock.now());
+    }
+
+    async fn sign_proof(&self, message: &[u8]) -> Result<Vec<u8>, Cause> {
+        if self.environment.signing_fails.get() {
+            return Err(Rc::new("the key is not usable"));
+        }
+        self.environment.signature_count.set(self.environment.signature_count.get() + 1);
+        Ok(SigningKey::from_bytes(&PRIVATE_KEY).sign(message).to_vec())
+    }
+
+    async fn public_keys(&self) -> Result<Vec<String>, Cause> {
+        Ok(vec![URL_SAFE_NO_PAD.encode(SigningKey::from_bytes(&PRIVATE_KEY).verifying_key())])
+    }
+}
+
+impl RegistryHost for RequestHost {
+    async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause> {
+        let site = self.environment.sites.borrow().get(url.as_str()).cloned();
+        let site = site.ok_or_else(|| Rc::new(format!("Could not reach {url}.")) as Cause)?;
+        self.sleep(site.takes_ms).await;
+        Ok(DiscoveredIndex { discovery: site.discovery.to_string(), served_from: site.served_from })
+    }
+
+    async fn authorize(&self) -> Result<bool, Cause> {
+        Ok(self.authenticate().await?.is_some_and(|principal| principal.scopes.contains(&"write".into())))
+    }
+
+    fn message_of(&self, cause: &Cause) -> String {
+        cause.downcast_ref::<String>().unwrap().clone()
+    }
+
+    /// It knows only the accents that the tests use.
+    fn decompose(&self, text: &str) -> String {
+        text.replace('é', "e\u{301}").replace('É', "E\u{301}")
+    }
+}

@@ -1,0 +1,12 @@
+//! The provider's tests.
+
+pub mod setup;
+
+mod access;
+mod calls;
+mod deferred;
+mod documents;
+mod executions;
+mod idempotency;
+mod simulation;
+mod store_faults;
