@@ -1,6 +1,5 @@
 // `skill-sharing invoke` and `wait`
 import { statSync } from "node:fs";
-import { originOf } from "../connection.js";
 import {
   type Client,
   type Discovery,
@@ -9,6 +8,7 @@ import {
   createClient,
   parseDescriptor,
 } from "../load-inline.js";
+import { originOf } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
 import { DOCUMENT_BYTES, readBytes, readObject } from "./files.js";
 import { follow, printExecution, printResult } from "./following.js";

@@ -1,6 +1,6 @@
 // From the flags and the environment to the library's options.
-import { originOf } from "../connection.js";
 import type { ClientOptions } from "../load-inline.js";
+import { originOf } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
 
 export interface NetworkFlags {
