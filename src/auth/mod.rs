@@ -1,6 +1,7 @@
 //! Everything about the caller's credentials: which of them go where, what is secret, and OAuth 2.
 //!
-//! Every request of the client starts at `fetch`, even one that carries no credentials.
+//! A request starts at `fetch`, even if it carries no credentials. The polling loop has its own schedule for retries,
+//! so it starts at `attempt`.
 //!
 //! ```text
 //! fetch ─► attempt ─► oauth, if a token is needed ─► send ─► authorize ─► http::Exchange

@@ -113,8 +113,8 @@ async fn resolve_entry<'a>(
         )
         .await;
     };
-    // A registry serves other providers' descriptors, so an entry's URL need not be on the provider's origin. But if
-    // discovery found that it had to be, and was not, then the gate must find the same.
+    // A registry serves other providers' descriptors, so the gate does not usually check the origin of an entry's URL.
+    // If discovery reported an origin mismatch, the gate is given the URL, so that it reports the mismatch too.
     let has_wrong_origin = trust.is_some_and(|trust| trust.reason == Some(TrustReason::OriginMismatch));
     let served_from = has_wrong_origin.then(|| url.clone());
     Ok(Descriptor { default_origins, served_from, refresh_url: Some(url), ..accept_given(source, embedded)? })

@@ -93,7 +93,7 @@ impl<'a, H: Host> Exchange<'a, H> {
         self.session.deadline_error(&format!("{} {url}", method.name()), advice).at(url)
     }
 
-    /// A server chose the new URL, so the rules for a stranger's addresses apply to it.
+    /// A server chose the new URL, so it may be local only if that server is local too, or if `allowLocal` is set.
     async fn move_to(&mut self, next: Request) -> Result<(), SkillError> {
         self.session.permit(&next.url, NamedBy::Server(&self.current.url)).await?;
         self.left_its_origin |= !next.url.has_origin_of(&self.current.url);

@@ -19,8 +19,8 @@ pub struct Session<'a, H> {
     pub options: &'a Options,
     /// Every value that came from the credentials. These are hidden in errors and events.
     pub secrets: Redactor,
-    /// Only the values that are certainly secret. These are hidden in a submitted execution's output, where another
-    /// value, such as a tenant's name from a header, may well belong.
+    /// The keys, tokens and other values that are known to be secret. `submit` hides only these in an output, because
+    /// an output may rightly contain another header's value, such as a tenant's name.
     pub certain_secrets: Redactor,
     schema_budget: Budget,
     started_at: f64,

@@ -1,4 +1,4 @@
-//! Follows an execution. Only GETs are sent from here, so nothing can run twice.
+//! Follows an execution. Every poll is a GET, so polling cannot run the skill a second time.
 
 use super::{
     execution::Execution,

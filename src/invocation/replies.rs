@@ -88,7 +88,7 @@ fn apply_result_reply(
     reply: &Reply,
 ) -> Result<(), SkillError> {
     match reply.envelope().filter(|envelope| !is_output_with_a_status(execution, reply, envelope)) {
-        // The result URL is behind the status URL, which has already said that the work is done.
+        // The status URL has already said that the work is done, so this reply is out of date and is ignored.
         Some(envelope) if execution.awaits_output && !envelope.status.is_final() => {}
         Some(envelope) => apply_envelope(session, execution, reply, &envelope)?,
         None if reply.status == 202 => {}

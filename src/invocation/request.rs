@@ -42,8 +42,9 @@ pub fn plan<'a>(
     execution: &'a Execution,
 ) -> Result<RequestPlan<'a>, SkillError> {
     let options = session.options;
+    // These URLs count as the caller's, because a fetched descriptor was already checked for local addresses.
     session.check_policy(&endpoint, NamedBy::Caller)?;
-    // A call that we could start but never follow must not start.
+    // The status and result URLs are checked now, so that we never start work that we may not poll.
     let templates = [&skill.endpoint.status_url, &skill.endpoint.result_url].into_iter().flatten();
     for url in templates.filter_map(|text| template::sample(text)) {
         session.check_policy(&url, NamedBy::Caller)?;

@@ -30,7 +30,8 @@ export async function drive<T>(
     for (;;) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const result = inCore(() => call.poll());
-      // A result that arrives together with an abort is kept. It is dropped if one of the caller's functions threw.
+      // If a listener aborted during the poll that produced the result, the result is still returned.
+      // If one of the caller's functions failed instead, the call rejects with that error.
       if (result && (!stopped || signal?.aborted)) return parseResult(result);
       await woken;
       if (stopped) throw stopped.reason;

@@ -138,7 +138,7 @@ export function invoke(skill: Skill, inputs?: object, options?: CallOptions): Pr
   );
 }
 
-/** Calls a skill, and gives JSON to store and pass to `getStatus` or `waitFor` later. */
+/** Calls a skill without polling. Returns an execution, which you can store and pass to `getStatus` or `waitFor`. */
 export function submit(skill: Skill, inputs?: object, options?: CallOptions): Promise<Execution> {
   return drive(options, (checked, hooks) =>
     core.invoke(skillArgument(skill), inputsArgument(inputs ?? {}), false, checked, hooks),

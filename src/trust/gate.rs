@@ -35,8 +35,8 @@ fn decide(trust: &Trust, options: &Options) -> Decision {
     }
 }
 
-/// Whether a sound document can fail for this reason just by being kept too long.
-fn comes_with_age(reason: TrustReason) -> bool {
+/// Whether a correctly signed descriptor can fail for this reason only because our copy of it is out of date.
+fn may_be_stale(reason: TrustReason) -> bool {
     matches!(
         reason,
         TrustReason::ProofExpired | TrustReason::KeyExpired | TrustReason::KeyRevoked | TrustReason::KeyNotFound
@@ -53,7 +53,7 @@ pub async fn admit(
 ) -> Result<Descriptor, SkillError> {
     let ring = KeyRing::new(session);
     let mut verdict = verify(&ring, descriptor.json.as_json(), descriptor.served_from.as_ref()).await;
-    let has_aged = verdict.failure().is_some_and(|failure| comes_with_age(failure.reason));
+    let has_aged = verdict.failure().is_some_and(|failure| may_be_stale(failure.reason));
     let mut advice = String::from(if has_aged { advice_on_age(&descriptor) } else { "" });
     // After any failure a cached copy is fetched again, because the provider may have mended the fault since.
     if has_aged || (descriptor.served_from.is_some() && verdict.failure().is_some()) {
@@ -93,12 +93,12 @@ pub async fn admit(
 
 /// Fails for a skill that is not worth offering to a model, because the gate would refuse to call it.
 ///
-/// An expired proof passes, as the gate will fetch a newer one. Until then a forger's description would be in the
-/// model's prompt, so any other doubt fails here.
+/// An expired proof passes, because the gate will fetch a newer one. A missing proof passes if the caller gave
+/// `confirmUnverified`. Any other failed proof is refused here, to keep a forged description out of the model's prompt.
 pub fn screen(trust: &Trust, options: &Options) -> Result<(), SkillError> {
     let may_pass = match decide(trust, options) {
         Decision::Allow => true,
-        Decision::AskTheCaller => options.can_confirm || trust.reason.is_some_and(comes_with_age),
+        Decision::AskTheCaller => options.can_confirm || trust.reason.is_some_and(may_be_stale),
         Decision::Refuse => false,
     };
     if may_pass {

@@ -36,7 +36,8 @@ extern "C" {
 
 pub struct ClientHost(pub Hooks);
 
-/// The parts that are taken from the request that the caller's `sign` returned. So signing cannot turn redirects on.
+/// Only these parts are taken from the request that the caller's `sign` returns. Its redirect mode is ignored, so a
+/// signer cannot make `fetch` follow redirects.
 #[derive(Deserialize, Tsify)]
 struct SignedRequest {
     method: String,
