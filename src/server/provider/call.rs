@@ -4,19 +4,19 @@ use super::{
     catalog::PublishedSkill,
     executions,
     host::{Job, Principal, ProviderHost},
+    inputs,
     record::ExecutionRecord,
     run,
     setup::Provider,
     storage::Claim,
 };
 use crate::{
-    diagnostics::wording::{printable, quote},
+    diagnostics::wording::quote,
     error::{Reason, SkillError},
-    json::{self, Json, OwnedJson},
+    json::Json,
     model::InvocationRequest,
-    schema::{Budget, Checker, Skipped},
     server::{error_response::ErrorResponse, request, response::Response},
-    validation::{self, Inputs, Source},
+    validation::{self, Source},
 };
 
 /// How long the 202 waits for a deferred skill to hand its work over, so that the work is not lost with this isolate.
@@ -39,7 +39,7 @@ pub async fn handle(
 ) -> Result<Response, ErrorResponse> {
     let body = request::json_body(host, provider.max_bytes).await?;
     let request = read_request(provider, &body, skill)?;
-    let inputs = check_inputs(host, skill, request.inputs, provider.max_bytes).await?;
+    let inputs = inputs::check(host, skill, request.inputs, provider.max_bytes).await?;
     let mut record = ExecutionRecord::new(host, skill, timeout_ms(skill, &request)?, provider.retention_ms);
     if provider.has_store {
         match executions::claim(host, &mut record, principal, inputs.as_json()).await {
@@ -99,40 +99,6 @@ fn read_request<'a>(
         return Err(ErrorResponse::new(400, message));
     }
     Ok(request)
-}
-
-/// Returns the inputs with their defaults. Unlike a client, a provider refuses an input that is too hard to check.
-async fn check_inputs(
-    host: &impl ProviderHost,
-    skill: &PublishedSkill,
-    inputs: Json<'_>,
-    max_bytes: usize,
-) -> Result<OwnedJson, ErrorResponse> {
-    // `run` would get such a number as Infinity.
-    if let Some(number) = inputs.tokens().find(|token| token.as_double().is_some_and(f64::is_infinite)) {
-        let message = format!("The inputs hold {}, which is too large for a number.", printable(number.text()));
-        return Err(ErrorResponse::new(400, message));
-    }
-    let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
-    let budget = &Budget::for_one_call();
-    let checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
-    checked.require_valid(&skill.id).map_err(|error| ErrorResponse::from_error(400, &error))?;
-    for (name, why) in &checked.skipped {
-        let input = format!("The input {}", quote(name));
-        let internal_error = || SkillError::invalid(Reason::Unsupported, &quote(&skill.id), &[why.warning(&input)]);
-        match why {
-            Skipped::TooCostly => {
-                return Err(ErrorResponse::new(
-                    400,
-                    format!("{input} takes too much work to check. Send a simpler value."),
-                ));
-            }
-            Skipped::NoEngine(_) => return Err(ErrorResponse::unavailable(internal_error())),
-            // The fault is in the operator's schema. No caller can cause it or mend it, so the call goes ahead.
-            Skipped::Malformed(_) | Skipped::Uncompilable { .. } => host.report(internal_error()),
-        }
-    }
-    Ok(json::write_object(&checked.values))
 }
 
 /// A caller can shorten the skill's time, but never lengthen it.

@@ -11,6 +11,7 @@ mod call;
 mod catalog;
 mod executions;
 mod host;
+mod inputs;
 mod negotiation;
 mod options;
 mod record;

@@ -1,0 +1,45 @@
+//! Checks the inputs of a call before they reach the skill.
+
+use super::{catalog::PublishedSkill, host::ProviderHost};
+use crate::{
+    diagnostics::wording::{printable, quote},
+    error::{Reason, SkillError},
+    json::{self, Json, OwnedJson},
+    schema::{Budget, Checker, Skipped},
+    server::error_response::ErrorResponse,
+    validation::{Inputs, Source},
+};
+
+/// Returns the inputs with their defaults. Unlike a client, a provider refuses an input that is too hard to check.
+pub async fn check(
+    host: &impl ProviderHost,
+    skill: &PublishedSkill,
+    inputs: Json<'_>,
+    max_bytes: usize,
+) -> Result<OwnedJson, ErrorResponse> {
+    // `run` would get such a number as Infinity.
+    if let Some(number) = inputs.tokens().find(|token| token.as_double().is_some_and(f64::is_infinite)) {
+        let message = format!("The inputs hold {}, which is too large for a number.", printable(number.text()));
+        return Err(ErrorResponse::new(400, message));
+    }
+    let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
+    let budget = &Budget::for_one_call();
+    let checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
+    checked.require_valid(&skill.id).map_err(|error| ErrorResponse::from_error(400, &error))?;
+    for (name, why) in &checked.skipped {
+        let input = format!("The input {}", quote(name));
+        let internal_error = || SkillError::invalid(Reason::Unsupported, &quote(&skill.id), &[why.warning(&input)]);
+        match why {
+            Skipped::TooCostly => {
+                return Err(ErrorResponse::new(
+                    400,
+                    format!("{input} takes too much work to check. Send a simpler value."),
+                ));
+            }
+            Skipped::NoEngine(_) => return Err(ErrorResponse::unavailable(internal_error())),
+            // The fault is in the operator's schema. No caller can cause it or mend it, so the call goes ahead.
+            Skipped::Malformed(_) | Skipped::Uncompilable { .. } => host.report(internal_error()),
+        }
+    }
+    Ok(json::write_object(&checked.values))
+}
