@@ -2,11 +2,12 @@
 import { readdirSync } from "node:fs";
 import { findOrInstallChromium } from "./chromium.js";
 import { output, root, run, runTogether } from "./commands.js";
+import { findOrInstallFirefox } from "./firefox.js";
 import { installPackages, setUpRust } from "./setup.js";
 
 setUpRust();
 await installPackages();
-const CHROMIUM_PATH = await findOrInstallChromium();
+const browsers = { CHROMIUM_PATH: await findOrInstallChromium(), FIREFOX_PATH: await findOrInstallFirefox() };
 // Much of a build leaves a core idle, so the crate's tests run beside it.
 await runTogether("scripts/build.js", "scripts/test-rust.js");
 
@@ -15,4 +16,4 @@ const files = ["package", "command", "manual", "playground", "released"]
   .filter((file) => file.endsWith(".test.js"));
 const TARBALL = `${root}target/${output("npm", ["pack", "--silent", "--pack-destination=target"])}`;
 // Only two files run at a time, because each starts whole runtimes.
-run("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], { CHROMIUM_PATH, TARBALL });
+run("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], { ...browsers, TARBALL });

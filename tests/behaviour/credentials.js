@@ -12,6 +12,7 @@ import {
   fakeFetch,
   header,
   indexAt,
+  isBrowser,
   redirect,
 } from "./fixtures.js";
 
@@ -34,8 +35,8 @@ export default {
     const other = await serve({ "GET /index": { json: indexAt("$ORIGIN") } });
     const server = await serve({ [WELL_KNOWN]: redirect(307, `${other.origin}/index`) });
     const discovery = discover(server.origin, { credentials });
-    await (runtime === "chromium" ? fails(discovery, "ENDPOINT_UNREACHABLE", "redirected") : discovery);
-    expect(await header(other, "x-api-key")).to.eql(runtime === "chromium" ? [] : [undefined]);
+    await (isBrowser(runtime) ? fails(discovery, "ENDPOINT_UNREACHABLE", "redirected") : discovery);
+    expect(await header(other, "x-api-key")).to.eql(isBrowser(runtime) ? [] : [undefined]);
   },
 
   async "a token function is asked for each request, and no cookie is sent"({ serve }) {

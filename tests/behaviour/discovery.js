@@ -1,6 +1,16 @@
 import { expect } from "chai";
 import { discover, getDescriptor } from "skill-sharing";
-import { WELL_KNOWN, descriptorAt, fails, fakeFetch, indexAt, lines, redirect, rejection } from "./fixtures.js";
+import {
+  WELL_KNOWN,
+  descriptorAt,
+  fails,
+  fakeFetch,
+  indexAt,
+  isBrowser,
+  lines,
+  redirect,
+  rejection,
+} from "./fixtures.js";
 
 const index = { json: indexAt("$ORIGIN") };
 
@@ -89,7 +99,7 @@ export default {
 
   async "a host with no CORS headers fails only in a browser, and the error says why"({ serve, runtime }) {
     const server = await serve({ [WELL_KNOWN]: index }, "none");
-    if (runtime !== "chromium") return expect((await discover(server.origin)).skills).to.have.length(2);
+    if (!isBrowser(runtime)) return expect((await discover(server.origin)).skills).to.have.length(2);
     expect((await fails(discover(server.origin), "ENDPOINT_UNREACHABLE", "network")).message).to.include("CORS");
   },
 };

@@ -11,6 +11,7 @@ import {
   fakeFetch,
   header,
   indexAt,
+  isBrowser,
   lines,
   pause,
   redirect,
@@ -20,14 +21,13 @@ import {
 
 const retry = { max_attempts: 3, backoff_ms: 1 };
 
-/** Chromium itself resends a request that gets no reply on a connection it has used, if only for a preflight. */
+/** A browser itself resends a request that gets no reply on a connection it has used, if only for a preflight. */
 async function expectOneCall({ server, method, fault, runtime }) {
   const [before, fetch] = [(await server.requests()).length, fakeFetch((...args) => globalThis.fetch(...args))];
   const call = invoke(descriptorAt(server.origin, { endpoint: { method } }), INPUTS, { retry, fetch });
   expect(await fails(call, "ENDPOINT_UNREACHABLE", "outcome-unknown")).to.have.property("cause");
   expect(fetch.requests).to.have.length(1);
-  if (runtime !== "chromium" || fault !== "drop")
-    expect((await lines(server)).slice(before)).to.eql([`${method} /call`]);
+  if (!isBrowser(runtime) || fault !== "drop") expect((await lines(server)).slice(before)).to.eql([`${method} /call`]);
 }
 
 export default {
@@ -60,7 +60,7 @@ export default {
   async "a refused connection is retried where the runtime can tell"({ serve, runtime }) {
     const [server, events] = [await serve({}), []];
     await server.stop();
-    const canTell = !["chromium", "workerd"].includes(runtime);
+    const canTell = !isBrowser(runtime) && runtime !== "workerd";
     const call = invoke(descriptorAt(server.origin), INPUTS, { retry, onEvent: (event) => events.push(event.type) });
     await fails(call, "ENDPOINT_UNREACHABLE", canTell ? "network" : "outcome-unknown");
     expect(events.filter((type) => type === "request")).to.have.length(canTell ? 3 : 1);
@@ -112,7 +112,7 @@ export default {
 
   async "refusals and redirects with bodies leave no connection open"({ serve, runtime }) {
     // A browser hides a redirect's body, and so ends it itself.
-    const moved = { ...redirect(302, "/call"), fault: runtime === "chromium" ? undefined : "stall" };
+    const moved = { ...redirect(302, "/call"), fault: isBrowser(runtime) ? undefined : "stall" };
     const refusals = [503, 429].map((status) => ({ status, body: "x".repeat(100_000) }));
     const server = await serve({
       "GET /call": Array.from({ length: 10 }, () => [...refusals, moved, completed("Hi")]).flat(),

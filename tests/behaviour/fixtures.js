@@ -9,6 +9,8 @@ export const INPUTS = { text: "Hello" };
 export const NEEDS_KEY = { access: "restricted", auth: { type: "api_key" } };
 export const descriptorText = JSON.stringify(sampleDescriptor, null, 2);
 
+export const isBrowser = (runtime) => ["chromium", "firefox"].includes(runtime);
+
 const movedTo = (origin, document) => JSON.parse(JSON.stringify(document).replaceAll("https://a.example", origin));
 
 export const indexAt = (origin) => movedTo(origin, sampleIndex);

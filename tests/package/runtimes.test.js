@@ -1,9 +1,11 @@
-// Runs tests/behaviour on the installed tarball in all five runtimes. One that is missing fails.
+// Runs tests/behaviour on the installed tarball in Node, Deno, Bun, workerd, Chromium and Firefox.
+// One that is missing fails.
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { startBrowser } from "../harness/chromium.js";
 import { createConsumer } from "../harness/consumer.js";
+import { openInFirefox } from "../harness/firefox.js";
 import { report, reportPrinted } from "../harness/report.js";
 import { listen, startControlServer } from "../harness/servers.js";
 import { startWorker } from "../harness/workerd.js";
@@ -77,4 +79,11 @@ test("chromium", async (t) => {
   await t.test("a policy without 'wasm-unsafe-eval' gives an error that names it", async () => {
     assert.match((await browser.open("'self'")).errors.join(), /add 'wasm-unsafe-eval'/);
   });
+});
+
+test("firefox", { timeout: 300_000 }, async (t) => {
+  const { receive, close } = await openInFirefox(consumer, "behaviour/run-firefox.js", { control: control.origin });
+  t.after(close);
+  await report(t, await receive(), receive);
+  await t.test("nothing was thrown or rejected unseen", async () => assert.deepEqual(await receive(), []));
 });

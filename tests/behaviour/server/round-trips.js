@@ -4,7 +4,18 @@ import { discover, getStatus, invoke, submit, waitFor } from "skill-sharing";
 import { SkillError, createProvider, memoryStore } from "skill-sharing/provider";
 import { createRegistry } from "skill-sharing/registry";
 import { fails, pause } from "../fixtures.js";
-import { DAY_MS, DEFERRED, INDEX, ORIGIN, RESTRICTED, authenticate, providing, shout } from "./fixtures.js";
+import {
+  DAY_MS,
+  DEFERRED,
+  ID,
+  INDEX,
+  ORIGIN,
+  RESTRICTED,
+  authenticate,
+  callBody,
+  providing,
+  shout,
+} from "./fixtures.js";
 
 const INPUTS = { text: "hi" };
 const bothWays = () => [{}, { store: memoryStore() }];
@@ -28,6 +39,17 @@ export default {
       [200, "completed", "HI"],
       [202, "accepted", undefined],
     ]);
+  },
+
+  async "a body that states no length is read up to maxBytes, and refused past that"() {
+    const { ask } = providing({}, { maxBytes: 1000 });
+    const post = (body) => ask(`/skills/${ID}/invoke`, { method: "POST", body });
+    const call = JSON.stringify(callBody());
+    for (const asBody of [String, (text) => new Blob([text]), (text) => new TextEncoder().encode(text)]) {
+      expect((await post(asBody(call.padEnd(1000)))).body.output).to.equal("HI");
+      expect((await post(asBody(call.padEnd(1001)))).status).to.equal(413);
+    }
+    expect((await post(undefined)).status).to.equal(400);
   },
 
   async "run gets the inputs with their defaults, what was proved, and what was claimed"() {
