@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::{
     address::{Forbidden, Url},
-    diagnostics::{Diagnostic, Redactor},
+    diagnostics::{Author, Diagnostic, Redactor},
     json::{self, OwnedJson},
     named_enum::named_enum,
 };
@@ -41,6 +41,7 @@ named_enum! {
         HtmlPage = "html-page",
         TooLarge = "too-large",
         TooDeep = "too-deep",
+        OutOfMemory = "out-of-memory",
         InvalidResponse = "invalid-response",
         Unsupported = "unsupported",
         Http = "http",
@@ -71,6 +72,9 @@ pub struct ErrorFields {
     pub code: Code,
     pub reason: Reason,
     pub message: String,
+    /// It is false only if this call certainly did not start the skill.
+    #[serde(rename = "mayHaveRun")]
+    pub may_have_run: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,6 +118,7 @@ impl SkillError {
             code,
             reason,
             message,
+            may_have_run: false,
             status: None,
             url: None,
             details: None,
@@ -145,6 +150,11 @@ impl SkillError {
         Self::new(Code::PermissionDenied, Reason::BlockedUrl, message).at(url)
     }
 
+    pub fn out_of_memory(subject: &str) -> Self {
+        let message = format!("Memory ran out for {subject}. Make fewer large calls at once.");
+        Self::new(Code::Validation, Reason::OutOfMemory, message)
+    }
+
     pub fn with_diagnostics(mut self, diagnostics: &[Diagnostic]) -> Self {
         self.diagnostics = diagnostics.to_vec();
         self.with_details(diagnostics)
@@ -160,6 +170,12 @@ impl SkillError {
         self
     }
 
+    /// For an error about an execution, whose work the provider has accepted.
+    pub fn after_acceptance(mut self) -> Self {
+        self.may_have_run = true;
+        self
+    }
+
     pub fn caused_by(mut self, cause: Option<Cause>) -> Self {
         self.cause = cause;
         self
@@ -171,8 +187,11 @@ impl SkillError {
         for text in [Some(&mut fields.message), fields.url.as_mut()].into_iter().flatten() {
             *text = secrets.redact(text).into_owned();
         }
-        for json in [&mut fields.details, &mut fields.retry].into_iter().flatten() {
-            *json = secrets.redact_json(json.as_json());
+        let are_details_ours =
+            !fields.diagnostics.is_empty() || matches!(fields.reason, Reason::Untrusted | Reason::TokenRefused);
+        let details_author = if are_details_ours { Author::Us } else { Author::Server };
+        for (json, author) in [(&mut fields.details, details_author), (&mut fields.retry, Author::Server)] {
+            *json = json.as_ref().map(|json| secrets.redact_json(json.as_json(), author));
         }
         self
     }

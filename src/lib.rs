@@ -59,6 +59,8 @@ mod json;
 
 mod limits;
 
+mod memory;
+
 mod named_enum;
 
 #[cfg(test)]

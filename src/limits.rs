@@ -23,6 +23,8 @@ pub const DESCRIPTOR_ATTEMPTS: f64 = 10.0;
 pub const DESCRIPTOR_BACKOFF_MS: f64 = 60_000.0;
 /// The deadline of a call when neither the caller nor the descriptor sets one.
 pub const DEFAULT_TIMEOUT_MS: f64 = 30_000.0;
+/// It is added to a deadline that comes from a skill. It is longer than the margin of the last poll.
+pub const DEADLINE_GRACE_MS: f64 = 2000.0;
 pub const DEFAULT_FRESHNESS_SECONDS: u64 = 60;
 pub const LONGEST_FRESHNESS_SECONDS: u64 = 24 * 60 * 60;
 /// This is twice what DNS allows. URL parsers take quadratic time over an international host name.

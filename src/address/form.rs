@@ -13,7 +13,7 @@ pub fn decode(text: &str) -> String {
 }
 
 pub fn write(fields: &[(&str, &str)]) -> String {
-    fields.iter().map(|(name, value)| format!("{name}={}", encode(value))).collect::<Vec<_>>().join("&")
+    fields.iter().map(|(name, value)| format!("{}={}", encode(name), encode(value))).collect::<Vec<_>>().join("&")
 }
 
 /// Each value that `form` gives to `name`.

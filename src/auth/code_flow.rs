@@ -1,4 +1,4 @@
-//! OAuth 2's authorization-code flow (RFC 6749, section 4.1), with PKCE (RFC 7636) and `state`.
+//! OAuth 2's authorization-code flow (RFC 6749, section 4.1), with PKCE (RFC 7636), `state` and `iss` (RFC 9207).
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::Serialize;
@@ -16,7 +16,7 @@ use crate::{
     error::{Cause, Code, Reason, SkillError},
     http::{Host, Session, Withheld, parse_address},
     model::{RetryPolicy, Skill},
-    options::{Credential, OAuthClient, Tokens},
+    options::{Credential, Grant, OAuthClient, Tokens},
     validation::Source,
 };
 
@@ -52,6 +52,7 @@ pub async fn begin(
         client_id: client.client_id.clone(),
         redirect_uri: redirect_uri.into(),
         token_url: token_url.as_str().into(),
+        issuer: given.issuer.as_ref().or(client.issuer.as_ref()).cloned(),
     };
     let challenge = session.host.sha256(pending.code_verifier.as_bytes()).await.map_err(no_web_crypto)?;
     let scopes = given.scopes.as_deref().or(client.scopes.as_deref()).or(skill.auth.scopes.as_deref());
@@ -64,12 +65,14 @@ pub async fn begin(
         ("code_challenge", &URL_SAFE_NO_PAD.encode(challenge)),
         ("code_challenge_method", "S256"),
     ];
-    let parameters = parameters.iter().filter(|(_, value)| !value.is_empty());
-    let parameters: Vec<_> = parameters.map(|(name, value)| (String::from(*name), encode_component(value))).collect();
+    let further = if given.parameters.is_empty() { client } else { given }.parameters();
+    let parameters = parameters.into_iter().filter(|(_, value)| !value.is_empty()).chain(further);
+    let parameters: Vec<_> =
+        parameters.map(|(name, value)| (encode_component(name), encode_component(value))).collect();
     Ok(BegunAuthorization { url: page.with_parameters(&parameters).as_str().into(), pending })
 }
 
-/// `given` holds the function's own `clientSecret` and `authMethod`, which override those of the credentials.
+/// `given` holds the function's own arguments, which override the credentials.
 pub async fn finish(
     session: &Session<'_, impl Host>,
     stored: Source<'_>,
@@ -79,12 +82,20 @@ pub async fn finish(
     let pending = PendingAuthorization::read(stored)?;
     secrets::hide_client(session, given);
     secrets::hide(session, &pending.code_verifier);
-    let code = code_in(callback, &pending)?;
+    let url = parse_address(&pending.token_url)?;
+    let registered = client_by_id(session, &pending.client_id, &url)?.unwrap_or(given);
+    let issuer = given.issuer.as_ref().or(pending.issuer.as_ref()).or(registered.issuer.as_ref());
+    let code = code_in(callback, &pending, issuer)?;
     secrets::hide(session, &code);
 
-    let url = parse_address(&pending.token_url)?;
-    let from_credentials = client_by_id(session, &pending.client_id, &url)?.filter(|_| given.client_secret.is_none());
-    let client = OAuthClient { client_id: pending.client_id.clone(), ..from_credentials.unwrap_or(given).clone() };
+    let with_secret = if given.client_secret.is_none() { registered } else { given };
+    let client = OAuthClient {
+        client_id: pending.client_id.clone(),
+        client_secret: with_secret.client_secret.clone(),
+        posts_secret: with_secret.posts_secret,
+        parameters: if given.parameters.is_empty() { registered } else { given }.parameters.clone(),
+        ..OAuthClient::default()
+    };
     let grant = [
         ("grant_type", "authorization_code"),
         ("code", &code),
@@ -94,10 +105,10 @@ pub async fn finish(
     let plan = endpoint::plan(session, &client, None, &url, &grant)?;
     let requested_at = session.host.epoch_ms();
     let reply = fetch(session, &plan, RetryPolicy::DEFAULT).await?;
-    endpoint::read(session, &reply, requested_at)
+    Ok(Tokens { grant: Some(Grant::AuthorizationCode), ..endpoint::read(session, &reply, requested_at)? })
 }
 
-fn code_in(callback: &str, pending: &PendingAuthorization) -> Result<String, SkillError> {
+fn code_in(callback: &str, pending: &PendingAuthorization, issuer: Option<&String>) -> Result<String, SkillError> {
     let url = Url::parse(callback).or_else(|| Url::parse(&pending.redirect_uri)?.join(callback));
     let single_value = |name| {
         let mut values = form::values(url.as_ref()?.query(), name);
@@ -107,6 +118,11 @@ fn code_in(callback: &str, pending: &PendingAuthorization) -> Result<String, Ski
     if single_value("state").as_ref() != Some(&pending.state) {
         let advice = "Pass the whole callback URL, and the pending of the same attempt.";
         return Err(token_refused(format!("The callback's state is not that of this authorization. {advice}")));
+    }
+    // Otherwise one server could send the user to another's login page, and be given that server's code.
+    if let Some(issuer) = issuer.filter(|issuer| single_value("iss").as_ref() != Some(issuer)) {
+        let advice = "Another server may have answered. Leave issuer out only if this one sends no iss.";
+        return Err(token_refused(format!("The callback's iss is not {}. {advice}", quote(issuer))));
     }
     if let Some(error) = single_value("error") {
         let description = single_value("error_description");

@@ -20,6 +20,8 @@ pub struct PendingAuthorization {
     pub client_id: String,
     pub redirect_uri: String,
     pub token_url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<String>,
 }
 
 impl PendingAuthorization {
@@ -50,6 +52,7 @@ impl PendingAuthorization {
             client_id: text("client_id")?,
             redirect_uri: text("redirect_uri")?,
             token_url: text("token_url")?,
+            issuer: text("issuer"),
         })
     }
 }

@@ -3,10 +3,12 @@
 mod diagnostic;
 mod redactor;
 mod report;
+mod rounded_integers;
 mod type_mismatch;
 pub mod wording;
 
 pub use diagnostic::{Diagnostic, Validation};
-pub use redactor::{REDACTED, Redactor};
+pub use redactor::{Author, REDACTED, Redactor};
 pub use report::{Findings, Report, Severity};
-pub use type_mismatch::type_mismatch;
+pub use rounded_integers::describe_rounded_integers;
+pub use type_mismatch::{LEAVE_IT_OUT, type_mismatch};

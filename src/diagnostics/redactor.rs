@@ -1,12 +1,25 @@
 //! Takes known strings out of a text. Servers echo keys in their errors, and `auth::secrets` says which to hide.
 
-use std::{borrow::Cow, cell::RefCell};
+use std::{borrow::Cow, cell::RefCell, mem};
 
 use serde::Serialize;
 
 use crate::json::{self, Json, Kind, OwnedJson};
 
 pub const REDACTED: &str = "[redacted]";
+
+/// The members of the protocol's error. A server's keys are redacted, but these must stay readable.
+const PROTOCOL_KEYS: [&str; 6] = ["code", "message", "details", "retry", "suggested_delay_ms", "max_attempts"];
+/// In JSON of our own, these members hold one of our enumerations.
+const ENUMERATED: [&str; 3] = ["code", "reason", "status"];
+
+/// Who chose the keys of some JSON.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// Only its free text can hold a secret. Its keys and enumerations stay whole, because programs match on them.
+    Us,
+    Server,
+}
 
 /// The strings to hide. They are kept longest first, so that a secret that contains another is hidden whole.
 #[derive(Default)]
@@ -37,16 +50,29 @@ impl Redactor {
         text
     }
 
-    /// Redacts every string and number, and leaves the rest of the text as it is.
-    pub fn redact_json(&self, json: Json) -> OwnedJson {
+    /// Redacts the strings and numbers that may hold a secret, and leaves the rest of the text as it is.
+    pub fn redact_json(&self, json: Json, author: Author) -> OwnedJson {
         let text = json.text();
         let mut redacted = String::new();
         let mut copied_up_to = 0;
-        for token in json.tokens().filter(|token| matches!(token.kind(), Kind::String | Kind::Number)) {
+        let mut previous = Json::NULL;
+        for token in json.tokens() {
+            let key = mem::replace(&mut previous, token);
+            if !matches!(token.kind(), Kind::String | Kind::Number) {
+                continue;
+            }
             let content = token.as_str().unwrap_or(token.text().into());
             let hidden = self.redact(&content);
-            if hidden != content {
-                let start = token.text().as_ptr().addr() - text.as_ptr().addr();
+            if hidden == content {
+                continue;
+            }
+            let is_fixed = match author {
+                Author::Us if json.has_key(key) => ENUMERATED.iter().any(|name| key.is_str(name)),
+                Author::Us => json.has_key(token),
+                Author::Server => json.has_key(token) && PROTOCOL_KEYS.contains(&&*content),
+            };
+            if !is_fixed {
+                let start = json.offset_of(token);
                 redacted.extend([text.get(copied_up_to..start).unwrap_or_default(), json::write(&*hidden).text()]);
                 copied_up_to = start + token.text().len();
             }
@@ -55,9 +81,9 @@ impl Redactor {
         OwnedJson::from_text(redacted)
     }
 
-    /// Writes a value as JSON, and redacts that.
+    /// Writes one of our own types as JSON, and redacts that.
     pub fn write_redacted(&self, value: &(impl Serialize + ?Sized)) -> OwnedJson {
-        self.redact_json(json::write(value).as_json())
+        self.redact_json(json::write(value).as_json(), Author::Us)
     }
 
     pub fn redact_bytes(&self, bytes: &[u8]) -> Vec<u8> {

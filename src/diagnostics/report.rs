@@ -22,6 +22,8 @@ pub enum Severity {
 pub struct Report<'a> {
     errors: Earliest<'a>,
     warnings: Earliest<'a>,
+    /// While this is set, every error is recorded as a warning.
+    pub forgives: bool,
 }
 
 /// A finished report.
@@ -52,14 +54,14 @@ impl<'a> Report<'a> {
 
     pub fn with_limits(errors: usize, warnings: usize) -> Self {
         let earliest = |limit| Earliest { kept: Vec::new(), limit, overflowed: false };
-        Self { errors: earliest(errors), warnings: earliest(warnings) }
+        Self { errors: earliest(errors), warnings: earliest(warnings), forgives: false }
     }
 
     /// Records a problem with the text of `span`. `describe` is given the path to use in its message.
     pub fn add(&mut self, severity: Severity, span: &'a str, path: &Path, describe: &dyn Fn(&str) -> Diagnostic) {
         let list = match severity {
-            Severity::Error => &mut self.errors,
-            Severity::Warning => &mut self.warnings,
+            Severity::Error if !self.forgives => &mut self.errors,
+            _ => &mut self.warnings,
         };
         let rank = list.rank(span);
         if rank < list.limit {

@@ -3,6 +3,9 @@
 use super::{diagnostic::Diagnostic, wording::a_type};
 use crate::json::{self, Json, Kind};
 
+/// The hint for an optional member that is null.
+pub const LEAVE_IT_OUT: &str = "It is optional, so leave it out if it has no value.";
+
 /// A value is not of the JSON Schema type `expected`. The value is never quoted: it may be private.
 pub fn type_mismatch(code: &'static str, subject: &str, expected: &str, value: Json) -> Diagnostic {
     let actual = value.kind();
@@ -16,7 +19,7 @@ pub fn type_mismatch(code: &'static str, subject: &str, expected: &str, value: J
         ("string", Kind::Number | Kind::Boolean) => "Put it in double quotes.".into(),
         ("integer", Kind::Number) => "Use a whole number.".into(),
         ("boolean", _) => "Use true or false.".into(),
-        (_, Kind::Null) => format!("Use {}, or leave it out if it is optional.", a_type(expected)),
+        (_, Kind::Null) => format!("Use {}.", a_type(expected)),
         ("array", _) => "Write a list in square brackets, even of one item.".into(),
         ("object", _) => "Write named members in braces.".into(),
         _ => format!("Use {}.", a_type(expected)),

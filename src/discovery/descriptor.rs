@@ -10,13 +10,13 @@ use crate::{
     },
     error::{Reason, SkillError},
     http::{Host, Reply, Request, Session, cache, error_reply, parse_address},
-    json::{Json, Kind, Path},
+    json::{Json, Kind, OwnedJson, Path},
     model::{Access, Addresses, Descriptor, Summary, Trust, TrustReason},
     trust::{
         self,
         gate::{self, RefreshRequest},
     },
-    validation::{self, Audience, Source, addresses},
+    validation::{self, Audience, Source, addresses, tolerance},
 };
 
 /// What the caller passed as the skill.
@@ -57,6 +57,11 @@ impl<'a> GivenEntry<'a> {
             trust: trust.map(Trust::read),
         })
     }
+}
+
+/// Returns the descriptor in the form that callers are given.
+pub async fn get(session: &Session<'_, impl Host>, skill: SkillRef<'_>) -> Result<OwnedJson, SkillError> {
+    Ok(tolerance::tidy_descriptor(resolve(session, skill).await?.json.as_json()))
 }
 
 /// Fetches the descriptor if need be, and validates it. It does not verify it: `admit` does.

@@ -7,6 +7,7 @@ use crate::{
     json::OwnedJson,
     model::{Entry, Summary, Trust, TrustStatus},
     trust::Unchecked,
+    validation::tolerance,
 };
 
 pub struct ListedSkill<'a> {
@@ -50,6 +51,7 @@ impl Serialize for ListedSkill<'_> {
 
         let verified_entry = self.verified_entry();
         let entry = verified_entry.as_ref().unwrap_or(&self.entry);
-        SkillEntry { entry, descriptor: &self.descriptor, trust: &self.trust }.serialize(serializer)
+        let descriptor = self.descriptor.as_ref().map(|descriptor| tolerance::tidy_descriptor(descriptor.as_json()));
+        SkillEntry { entry, descriptor: &descriptor, trust: &self.trust }.serialize(serializer)
     }
 }

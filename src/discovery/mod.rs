@@ -22,7 +22,7 @@ use crate::{
     limits,
     model::{ProviderInfo, Trust},
     trust::{self, KeyRing},
-    validation::looks_like_descriptor,
+    validation::{looks_like_descriptor, tolerance},
 };
 use listed_skill::ListedSkill;
 use listing::{Listing, Rejection};
@@ -48,7 +48,7 @@ struct Discovery<'a> {
     source: DiscoverySource,
     url: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    provider: Option<Json<'a>>,
+    provider: Option<OwnedJson>,
     skills: &'a [ListedSkill<'a>],
     rejected: &'a [Rejection],
     warnings: OwnedJson,
@@ -103,7 +103,7 @@ pub async fn discover(session: &Session<'_, impl Host>, target: Target<'_>) -> R
     Ok(json::write(&Discovery {
         source,
         url: filtered_url.as_str(),
-        provider: document.and_then(|document| ProviderInfo::of(document).json),
+        provider: document.and_then(|document| ProviderInfo::of(document).json).map(tolerance::tidy_provider),
         skills: &listing.skills,
         rejected: &listing.rejected,
         warnings,

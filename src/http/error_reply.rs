@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::{
-    failed_attempt::{FailedAttempt, MAY_HAVE_RUN, RetrySafety},
+    failed_attempt::{FailedAttempt, RetrySafety},
     reply::Reply,
+    request::Purpose,
 };
 use crate::{
     address::target::WELL_KNOWN_PATH,
@@ -16,7 +17,12 @@ use crate::{
 
 pub fn read(reply: &Reply) -> FailedAttempt {
     let body = reply.json().ok().map(ErrorBody::read);
-    let (code, reason) = match (body.as_ref().and_then(ErrorBody::code), reply.status) {
+    let sent_code = body.as_ref().and_then(ErrorBody::code);
+    // A server that honours idempotency keys answers 409 while an earlier request with the key is still running.
+    let is_key_in_use =
+        reply.status == 409 && reply.has_idempotency_key && (sent_code.is_none() || reply.retry_after_ms.is_some());
+    let (code, reason) = match (sent_code, reply.status) {
+        _ if is_key_in_use => (Code::EndpointUnreachable, Reason::Http),
         (Some(code), _) => (code, Reason::Http),
         (_, 300..=399) => (Code::EndpointUnreachable, Reason::Redirected),
         (_, 401) => (Code::AuthRequired, Reason::Http),
@@ -27,7 +33,12 @@ pub fn read(reply: &Reply) -> FailedAttempt {
         _ => (Code::EndpointUnreachable, Reason::Http),
     };
     let safety = match reply.status {
-        429 | 503 => RetrySafety::NotStarted,
+        _ if is_key_in_use => RetrySafety::MayHaveRun,
+        429 => RetrySafety::NotStarted,
+        // A gateway also answers 503 for work that is still running, so the reply must show that it is a refusal.
+        503 if reply.retry_after_ms.is_some() || body.as_ref().is_some_and(ErrorBody::is_envelope) => {
+            RetrySafety::NotStarted
+        }
         408 | 500..=599 => RetrySafety::MayHaveRun,
         _ => RetrySafety::Pointless,
     };
@@ -36,9 +47,18 @@ pub fn read(reply: &Reply) -> FailedAttempt {
     if let Some(explanation) = explanation(reply, body.as_ref()) {
         let _ = write!(message, " ({explanation})");
     }
-    let _ = write!(message, ". {}", advice(reply, code, safety));
+    message.push('.');
+    let may_have_run = safety == RetrySafety::MayHaveRun || reply.status < 400;
+    if is_key_in_use {
+        message += " A call with this idempotency key may still be running, so repeat it later with the same key.";
+    } else if !may_have_run || reply.purpose != Purpose::Call {
+        message.extend([" ", &advice(reply, code)]);
+    }
 
     let mut error = reply.annotate(SkillError::new(code, reason, message));
+    if may_have_run {
+        reply.purpose.mark_outcome_unknown(&mut error);
+    }
     let mut hint = RetryHint::default();
     if let Some(sent) = body.and_then(|body| body.error) {
         error.details = sent.details.map(Json::to_owned_json);
@@ -64,13 +84,15 @@ fn explanation(reply: &Reply, body: Option<&ErrorBody>) -> Option<String> {
     (!text.trim().is_empty()).then(|| quote(text.trim()))
 }
 
-fn advice(reply: &Reply, code: Code, safety: RetrySafety) -> String {
+fn advice(reply: &Reply, code: Code) -> String {
     match (code, reply.withheld, reply.retry_after_ms) {
-        _ if safety == RetrySafety::MayHaveRun && reply.starts_work => MAY_HAVE_RUN.into(),
         (Code::AuthRequired | Code::PermissionDenied, Some(withheld), _) => {
             format!("It may need credentials. {}", withheld.explain(&reply.url))
         }
         (Code::AuthRequired, ..) => "Check that the credentials are right and have not expired.".into(),
+        (Code::PermissionDenied, ..) if reply.purpose == Purpose::Call => {
+            "Check that the option caller names the owner of these credentials, or ask the provider for access.".into()
+        }
         (Code::PermissionDenied, ..) => "Ask the provider to give these credentials access.".into(),
         (Code::SkillNotFound, ..) if reply.url.path() == WELL_KNOWN_PATH => {
             format!("{} lists no skills: check the domain.", printable(reply.url.host()))

@@ -2,7 +2,7 @@
 
 use super::{
     events::Event,
-    failed_attempt::{FailedAttempt, MAY_HAVE_RUN},
+    failed_attempt::FailedAttempt,
     host::{Host, ResponseStream},
     redirect,
     reply::Reply,
@@ -84,13 +84,17 @@ impl<'a, H: Host> Exchange<'a, H> {
 
     /// The error for a deadline that passed during this exchange.
     pub fn deadline_error(&self) -> SkillError {
-        let Request { method, url, starts_work, .. } = self.original;
-        let advice = match (self.was_sent, starts_work) {
-            (false, _) => "That request had not been sent yet. Raise timeoutMs.",
-            (true, false) => "Raise timeoutMs if the server needs longer.",
-            (true, true) => MAY_HAVE_RUN,
+        let Request { method, url, purpose, .. } = self.original;
+        let advice = if self.was_sent {
+            "Raise timeoutMs if the server needs longer."
+        } else {
+            "That request had not been sent yet. Raise timeoutMs."
         };
-        self.session.deadline_error(&format!("{} {url}", method.name()), advice).at(url)
+        let mut error = self.session.deadline_error(&format!("{} {url}", method.name()), advice).at(url);
+        if self.was_sent {
+            purpose.mark_outcome_unknown(&mut error);
+        }
+        error
     }
 
     /// A server chose the new URL, so it may be local only if that server is local too, or if `allowLocal` is set.

@@ -3,7 +3,7 @@
 use super::{
     events::Event,
     host::{Host, NetworkFailure},
-    request::Request,
+    request::{Purpose, Request},
     session::Session,
 };
 use crate::{
@@ -11,8 +11,6 @@ use crate::{
     error::{Code, Reason, SkillError},
     model::RetryHint,
 };
-
-pub const MAY_HAVE_RUN: &str = "The skill may have run: check with the provider before you call it again.";
 
 pub struct FailedAttempt {
     pub error: SkillError,
@@ -41,20 +39,25 @@ impl From<SkillError> for FailedAttempt {
 
 impl FailedAttempt {
     pub(super) fn network(request: &Request, failure: NetworkFailure) -> Self {
-        let may_have_run = request.starts_work && !failure.never_connected;
-        let advice = if may_have_run { MAY_HAVE_RUN } else { "Check the address, and that the server is up." };
-        let cors = if failure.may_be_cors {
-            " In a browser, a likely cause is CORS: the server must send Access-Control-Allow-Origin, \
-             and answer OPTIONS for a call or a request with credentials."
-        } else {
-            ""
+        let Request { method, url, purpose, .. } = request;
+        let is_outcome_unknown = *purpose == Purpose::Call && !failure.never_connected;
+        let mut message = format!("{} {url} failed on the network ({}).", method.name(), printable(&failure.detail));
+        if !is_outcome_unknown && !failure.is_permanent {
+            message += " Check the address, and that the server is up.";
+        }
+        let reason = if is_outcome_unknown { Reason::OutcomeUnknown } else { Reason::Network };
+        let mut error = SkillError::new(Code::EndpointUnreachable, reason, message).at(url).caused_by(failure.cause);
+        if !failure.never_connected {
+            purpose.mark_outcome_unknown(&mut error);
+        }
+        if let Some(advice) = &failure.advice {
+            error.message.extend([" ", advice]);
+        }
+        let safety = match failure.never_connected {
+            _ if failure.is_permanent => RetrySafety::Pointless,
+            true => RetrySafety::NotStarted,
+            false => RetrySafety::MayHaveRun,
         };
-        let Request { method, url, .. } = request;
-        let message =
-            format!("{} {url} failed on the network ({}). {advice}{cors}", method.name(), printable(&failure.detail));
-        let reason = if may_have_run { Reason::OutcomeUnknown } else { Reason::Network };
-        let error = SkillError::new(Code::EndpointUnreachable, reason, message).at(url).caused_by(failure.cause);
-        let safety = if failure.never_connected { RetrySafety::NotStarted } else { RetrySafety::MayHaveRun };
         Self { safety, ..error.into() }
     }
 

@@ -61,7 +61,7 @@ pub trait ResponseStream {
     fn is_hidden_redirect(&self) -> bool;
     /// Where the platform ended up, if it followed redirects by itself.
     fn redirected_to(&self) -> Option<String>;
-    /// The next piece of the body, cut to `most` bytes, or `None` at its end.
+    /// The next piece of the body, of up to `most` bytes, or `None` at its end.
     async fn chunk(&mut self, most: usize) -> Result<Option<Vec<u8>>, NetworkFailure>;
 }
 
@@ -83,8 +83,10 @@ pub struct NetworkFailure {
     pub detail: String,
     /// Whether it is certain that no byte of the request left. Browsers and Workers never say.
     pub never_connected: bool,
-    /// Whether the platform enforces CORS, which it reports like any other failure.
-    pub may_be_cors: bool,
+    /// Whether the platform itself refused the request, and will refuse every later one of this call.
+    pub is_permanent: bool,
+    /// What to do about a rule or a limit of this platform.
+    pub advice: Option<String>,
     #[serde(skip)]
     pub cause: Option<Cause>,
 }

@@ -1,6 +1,6 @@
 //! Redirects are followed here and not by `fetch`, because `fetch` would take an API key along to any origin.
 
-use super::{failed_attempt::MAY_HAVE_RUN, host::ResponseStream, request::Request};
+use super::{host::ResponseStream, request::Request};
 use crate::{
     error::{Code, Reason, SkillError},
     limits,
@@ -19,7 +19,7 @@ pub fn next(
             return Ok(Some(Request { follows_redirects: true, ..request.clone() }));
         }
         let problem = "and a browser hides where to, so only a GET without credentials can follow";
-        return Err(refused(request, problem, request.starts_work));
+        return Err(refused(request, problem, true));
     }
 
     let status = response.status();
@@ -35,7 +35,7 @@ pub fn next(
         None => "without a usable Location header".into(),
     };
     // Servers answer a POST that they have handled with 302 or 303.
-    let mut error = refused(request, &problem, request.starts_work && !keeps_method);
+    let mut error = refused(request, &problem, !keeps_method);
     error.status = Some(status);
     Err(error)
 }
@@ -46,7 +46,10 @@ pub fn too_many(request: &Request) -> SkillError {
 
 fn refused(request: &Request, problem: &str, may_have_run: bool) -> SkillError {
     let (method, url) = (request.method.name(), &request.url);
-    let advice = if may_have_run { MAY_HAVE_RUN } else { "Use the final URL, or ask the provider to publish it." };
-    let message = format!("{method} {url} was redirected {problem}. {advice}");
-    SkillError::new(Code::EndpointUnreachable, Reason::Redirected, message).at(url)
+    let message = format!("{method} {url} was redirected {problem}. Use the final URL, or ask the provider for it.");
+    let mut error = SkillError::new(Code::EndpointUnreachable, Reason::Redirected, message).at(url);
+    if may_have_run {
+        request.purpose.mark_outcome_unknown(&mut error);
+    }
+    error
 }

@@ -1,10 +1,10 @@
 //! A response whose whole body has been read.
 
 use super::{
-    failed_attempt::{FailedAttempt, MAY_HAVE_RUN},
+    failed_attempt::{FailedAttempt, RetrySafety},
     headers,
     host::{Host, NetworkFailure, ResponseStream},
-    request::Request,
+    request::{Purpose, Request},
     session::Session,
     withheld::Withheld,
 };
@@ -13,15 +13,18 @@ use crate::{
     diagnostics::{Diagnostic, wording},
     error::{Code, Reason, SkillError},
     json::Json,
-    limits,
+    limits, memory,
     model::{Method, ResponseEnvelope},
     validation::Source,
 };
 
+/// A body is copied in pieces of this size, so that no single one can use up the memory.
+const CHUNK_BYTES: usize = 64 * 1024;
+
 pub struct Reply {
     pub method: Method,
-    /// Whether the request was a call that may have run a skill.
-    pub starts_work: bool,
+    pub purpose: Purpose,
+    pub has_idempotency_key: bool,
     /// The URL that answered, after any redirects.
     pub url: Url,
     /// Whether any redirect led to another origin.
@@ -42,6 +45,7 @@ pub struct Reply {
 
 enum BodyError {
     TooLarge,
+    OutOfMemory,
     Broken(NetworkFailure),
 }
 
@@ -49,7 +53,8 @@ impl Reply {
     pub(super) fn empty(request: &Request, status: u16) -> Self {
         Self {
             method: request.method,
-            starts_work: request.starts_work,
+            purpose: request.purpose,
+            has_idempotency_key: request.has_idempotency_key(),
             url: request.url.clone(),
             left_its_origin: false,
             status,
@@ -90,8 +95,14 @@ impl Reply {
         match body.await {
             Ok(body) => Ok(Self { body, ..reply }),
             Err(BodyError::TooLarge) => Err(reply.too_large(max_bytes).into()),
+            Err(BodyError::OutOfMemory) => {
+                let mut error = reply.annotate(SkillError::out_of_memory(&format!("the reply from {}", reply.url)));
+                reply.purpose.mark_outcome_unknown(&mut error);
+                // Other calls will have given their memory back by the next attempt.
+                Err(FailedAttempt { safety: RetrySafety::MayHaveRun, ..error.into() })
+            }
             Err(BodyError::Broken(failure)) => {
-                let failure = NetworkFailure { never_connected: false, may_be_cors: false, ..failure };
+                let failure = NetworkFailure { never_connected: false, ..failure };
                 let failed = FailedAttempt::network(request, failure);
                 Err(FailedAttempt { error: reply.annotate(failed.error), ..failed })
             }
@@ -129,11 +140,10 @@ impl Reply {
 
     pub fn too_large(&self, max_bytes: usize) -> SkillError {
         let limit = limits::size_in_words(max_bytes);
-        let mut message = format!("{} is larger than {limit}. Raise maxBytes if you expect that.", self.subject());
-        if self.starts_work {
-            message.extend([" ", MAY_HAVE_RUN]);
-        }
-        self.annotate(SkillError::new(Code::Validation, Reason::TooLarge, message))
+        let message = format!("{} is larger than {limit}. Raise maxBytes if you expect that.", self.subject());
+        let mut error = self.annotate(SkillError::new(Code::Validation, Reason::TooLarge, message));
+        self.purpose.mark_outcome_unknown(&mut error);
+        error
     }
 
     /// Call this for a reply whose body is JSON. It warns if the content type does not say so.
@@ -161,12 +171,15 @@ async fn read_body(
     }
     let mut body = Vec::new();
     loop {
-        let room = max_bytes - body.len();
-        let Some(chunk) = response.chunk(room.saturating_add(1)).await.map_err(BodyError::Broken)? else {
-            return Ok(body);
+        let Some(chunk) = response.chunk(CHUNK_BYTES).await.map_err(BodyError::Broken)? else {
+            return if memory::has_room_to_process(body.len()) { Ok(body) } else { Err(BodyError::OutOfMemory) };
         };
-        if chunk.len() > room || body.try_reserve(chunk.len()).is_err() {
+        let length = body.len() + chunk.len();
+        if length > max_bytes {
             return Err(BodyError::TooLarge);
+        }
+        if length > body.capacity() && !memory::has_room_to_process(length) {
+            return Err(BodyError::OutOfMemory);
         }
         body.extend(chunk);
         // A stream that is always ready would keep the deadline's timer from firing.

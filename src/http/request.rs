@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{address::Url, model::Method};
+use crate::{address::Url, error::SkillError, model::Method};
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -12,10 +12,30 @@ pub struct Request {
     pub headers: Vec<(String, String)>,
     pub body: Option<Rc<[u8]>>,
     pub bypasses_caches: bool,
-    /// Whether sending it again could run a skill twice. That is so for any call but a GET.
-    pub starts_work: bool,
+    pub purpose: Purpose,
     /// It is set only to repeat an anonymous GET whose redirect a browser has hidden.
     pub follows_redirects: bool,
+}
+
+/// Whether a request runs a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Sending it again could do the work twice.
+    Call,
+    /// The call of a skill whose method is GET.
+    RepeatableCall,
+    /// A request for a document, a token or a status.
+    Other,
+}
+
+impl Purpose {
+    /// Marks the error of a request that the server may have acted on.
+    pub fn mark_outcome_unknown(self, error: &mut SkillError) {
+        if self == Self::Call && !error.may_have_run {
+            error.message += " The skill may have run: check with the provider before you call it again.";
+        }
+        error.may_have_run = self != Self::Other;
+    }
 }
 
 impl Request {
@@ -27,13 +47,17 @@ impl Request {
             headers: vec![("accept".into(), "application/json".into())],
             body: None,
             bypasses_caches: false,
-            starts_work: false,
+            purpose: Purpose::Other,
             follows_redirects: false,
         }
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(other, _)| other == name).map(|(_, value)| &**value)
+    }
+
+    pub fn has_idempotency_key(&self) -> bool {
+        self.header("idempotency-key").is_some()
     }
 
     pub fn set_header(&mut self, name: &str, value: &str) {

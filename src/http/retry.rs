@@ -1,9 +1,9 @@
 //! Decides whether a failed request is made again, and when.
 
 use super::{
-    failed_attempt::{FailedAttempt, MAY_HAVE_RUN, RetrySafety},
+    failed_attempt::{FailedAttempt, RetrySafety},
     host::Host,
-    request::Request,
+    request::{Purpose, Request},
     session::Session,
 };
 use crate::{
@@ -52,7 +52,7 @@ impl<'a, H: Host> Retries<'a, H> {
         let jittered_ms = least_wait_ms.max(self.backoff_ms * (1.0 + JITTER * self.session.host.random())).ceil();
         // Jitter alone must not cost the last attempt.
         let delay_ms = if jittered_ms < remaining_ms { jittered_ms } else { least_wait_ms };
-        self.earlier_may_have_run |= self.request.starts_work && failed.safety == RetrySafety::MayHaveRun;
+        self.earlier_may_have_run |= failed.error.may_have_run;
         failed.emit_retry(self.session, self.attempt, delay_ms);
         self.session.host.sleep(delay_ms).await;
         self.backoff_ms *= 2.0;
@@ -63,17 +63,16 @@ impl<'a, H: Host> Retries<'a, H> {
         match safety {
             RetrySafety::Pointless => false,
             RetrySafety::NotStarted => true,
-            RetrySafety::MayHaveRun => {
-                self.request.method == Method::Get || self.request.header("idempotency-key").is_some()
-            }
+            RetrySafety::MayHaveRun => self.request.method == Method::Get || self.request.has_idempotency_key(),
         }
     }
 
     /// The last attempt's error must not hide that an earlier attempt may have run the skill.
     fn final_error(&self, mut error: SkillError) -> SkillError {
-        if self.earlier_may_have_run && !error.message.contains(MAY_HAVE_RUN) {
-            error.message += &format!(" An earlier attempt may have arrived. {MAY_HAVE_RUN}");
-            if error.reason == Reason::Network {
+        if self.earlier_may_have_run && !error.may_have_run {
+            error.message += " An earlier attempt may have arrived.";
+            self.request.purpose.mark_outcome_unknown(&mut error);
+            if error.reason == Reason::Network && self.request.purpose == Purpose::Call {
                 error.reason = Reason::OutcomeUnknown;
             }
         }

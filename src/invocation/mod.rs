@@ -27,6 +27,7 @@ use crate::{
     error::SkillError,
     http::{Host, Session},
     json::OwnedJson,
+    limits,
     model::Skill,
     options::OAuthClient,
     validation::{self, Inputs, Source},
@@ -71,10 +72,10 @@ async fn start(
 ) -> Result<Execution, SkillError> {
     let descriptor = descriptor::resolve(session, skill).await?;
     // The skill's timeout already applies while the gate fetches keys. The gate may then replace the descriptor.
-    session.set_default_timeout(descriptor.skill.endpoint.timeout_ms);
+    use_skills_timeout(session, descriptor.skill.endpoint.timeout_ms);
     let descriptor = descriptor::admit(session, descriptor).await?;
     let skill = &descriptor.skill;
-    session.set_default_timeout(skill.endpoint.timeout_ms);
+    use_skills_timeout(session, skill.endpoint.timeout_ms);
 
     let endpoint = request::endpoint_url(skill)?;
     let checked = inputs.check(&skill.parameters, session.options.argument_bytes(), session.schema_checker());
@@ -97,9 +98,14 @@ async fn start(
 }
 
 fn resume(session: &Session<impl Host>, stored: Source) -> Result<Execution, SkillError> {
-    let execution = storage::read(stored, session.options.total_bytes())?;
-    session.set_default_timeout(execution.timeout_ms);
+    let execution = storage::read(stored, session.options.total_bytes()).map_err(SkillError::after_acceptance)?;
+    use_skills_timeout(session, execution.timeout_ms);
     Ok(execution)
+}
+
+/// The provider counts the same time from a later start, so we wait a little longer to hear its own `timeout` status.
+fn use_skills_timeout(session: &Session<impl Host>, timeout_ms: f64) {
+    session.set_default_timeout(timeout_ms + limits::DEADLINE_GRACE_MS);
 }
 
 /// Makes the checks that a call makes of its inputs, and sends nothing.

@@ -1,7 +1,7 @@
 //! A skill's output, and how to read one from a reply that has no envelope.
 
 use crate::{
-    diagnostics::{Diagnostic, Redactor},
+    diagnostics::{Author, Diagnostic, Redactor},
     error::SkillError,
     http::{Reply, headers},
     json::{self, OwnedJson},
@@ -20,9 +20,15 @@ impl Output {
         }
     }
 
+    /// Returns the output's text if parsing it in JavaScript would round an integer.
+    pub fn exact_text(&self) -> Option<String> {
+        let Self::Json(json) = self else { return None };
+        json::rounded_integers(json.as_json()).next().map(|_| json::compact(json.as_json()))
+    }
+
     pub fn redacted(&self, secrets: &Redactor) -> Self {
         match self {
-            Self::Json(json) => Self::Json(secrets.redact_json(json.as_json())),
+            Self::Json(json) => Self::Json(secrets.redact_json(json.as_json(), Author::Server)),
             Self::Bytes(bytes) => Self::Bytes(secrets.redact_bytes(bytes)),
         }
     }

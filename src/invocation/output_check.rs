@@ -1,15 +1,15 @@
-//! Checks an output against `output.schema`. The work is done by then, so a mismatch is only a warning.
+//! Checks an output. The work is done by then, so whatever is wrong with it is only a warning.
 
 use super::{execution::Execution, output::Output};
 use crate::{
-    diagnostics::{Report, Severity},
+    diagnostics::{Redactor, Report, Severity, describe_rounded_integers},
     http::{Host, Session},
     json::{self, Path},
     model::ExecutionStatus,
     schema::{Skipped, Subject},
 };
 
-pub async fn add_warnings(session: &Session<'_, impl Host>, execution: &mut Execution) {
+pub async fn warn_of_schema_violations(session: &Session<'_, impl Host>, execution: &mut Execution) {
     let Some(checker) = session.schema_checker() else { return };
     let Some(Ok(schema)) = execution.output_schema.as_deref().map(json::parse) else { return };
     let (ExecutionStatus::Completed, Some(Output::Json(output))) = (execution.state.status, &execution.state.output)
@@ -25,5 +25,13 @@ pub async fn add_warnings(session: &Session<'_, impl Host>, execution: &mut Exec
     }
     for warning in report.finish(None).warnings {
         execution.warn(&warning, &session.secrets);
+    }
+}
+
+pub fn warn_of_rounded_integers(execution: &mut Execution, secrets: &Redactor) {
+    let Some(Output::Json(output)) = &execution.state.output else { return };
+    let hint = "Take its digits from \"actual\", and ask the provider to send it as a string.";
+    for warning in describe_rounded_integers(output.as_json(), "/output", hint) {
+        execution.warn(&warning, secrets);
     }
 }

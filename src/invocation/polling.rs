@@ -27,7 +27,7 @@ pub async fn wait(
 ) -> Result<InvocationResponse, SkillError> {
     match poll_until_ended(session, &mut execution).await {
         Ok(()) => {
-            output_check::add_warnings(session, &mut execution).await;
+            output_check::warn_of_schema_violations(session, &mut execution).await;
             response::result_of(execution, &session.secrets)
         }
         Err(error) => Err(storage::attach(error, &execution, &session.secrets)),
@@ -53,7 +53,7 @@ pub async fn poll_once(
         // "completed" with no output would tell the caller that there is none.
         execution.state.status = ExecutionStatus::Running;
     }
-    Ok(response::status_of(execution))
+    Ok(response::status_of(execution, &session.secrets))
 }
 
 async fn poll_until_ended(session: &Session<'_, impl Host>, execution: &mut Execution) -> Result<(), SkillError> {
@@ -113,10 +113,12 @@ struct PollSchedule {
 }
 
 impl PollSchedule {
-    /// The server's `requested_ms` comes first, then the caller's interval, and then a quarter of the time so far.
+    /// It is the longer of the server's `requested_ms` and the caller's interval. With neither, it is a quarter of the
+    /// time so far.
     fn next_wait_ms(&mut self, session: &Session<impl Host>, requested_ms: Option<f64>) -> f64 {
-        if let Some(chosen_ms) = requested_ms.map(|ms| ms.max(SHORTEST_WAIT_MS)).or(session.options.poll_interval_ms) {
-            return chosen_ms;
+        let interval_ms = session.options.poll_interval_ms;
+        if let Some(chosen_ms) = requested_ms.map(|ms| ms.max(SHORTEST_WAIT_MS)).or(interval_ms) {
+            return chosen_ms.max(interval_ms.unwrap_or_default());
         }
         let usual_ms = (session.elapsed_ms() / 4.0).clamp(SHORTEST_WAIT_MS, LONGEST_WAIT_MS);
         let remaining_ms = session.remaining_ms();
@@ -136,7 +138,7 @@ fn deadline_error(
     execution: &Execution,
     last_failure: Option<FailedAttempt>,
 ) -> SkillError {
-    let advice = "The work goes on: pass this error's execution to waitFor, with a longer timeoutMs if need be.";
+    let advice = "The work may go on: pass this error's execution to waitFor, with a longer timeoutMs if need be.";
     let mut error = session.deadline_error(&format!("the skill {}", quote(&execution.skill_id)), advice);
     if let Some(FailedAttempt { error: last, .. }) = last_failure {
         error.message.extend([" The last poll failed: ", &last.message]);

@@ -9,7 +9,7 @@ use crate::{
     address::template,
     diagnostics::wording::quote,
     error::{Code, Reason, SkillError},
-    http::{Event, Host, MAY_HAVE_RUN, Reply, Session, error_reply},
+    http::{Event, Host, Reply, Session, error_reply},
     json::Json,
     model::{ExecutionStatus, ResponseEnvelope, Skill},
 };
@@ -38,7 +38,7 @@ pub fn apply_first(
     execution.id = id.to_string();
     execution.status_url = endpoint.status_url.as_deref().and_then(|url| template::fill(url, id));
     execution.result_url = endpoint.result_url.as_deref().and_then(|url| template::fill(url, id));
-    apply_envelope(session, execution, reply, envelope)?;
+    apply_envelope(session, execution, reply, envelope).map_err(|error| without_execution(reply, error))?;
     execution.awaits_output = completed_without_output(execution) && endpoint.result_url.is_some();
     if !execution.has_ended() && execution.next_url().is_none() {
         let problem = if is_polled {
@@ -167,7 +167,7 @@ fn invalid_response(reply: &Reply, problem: &str) -> SkillError {
 
 /// For a first reply that gave us no execution to resume. Its body is then all that the caller will get of the result.
 fn without_execution(reply: &Reply, mut error: SkillError) -> SkillError {
-    error.message.extend([" ", MAY_HAVE_RUN]);
+    reply.purpose.mark_outcome_unknown(&mut error);
     match error.reason {
         Reason::NotJson | Reason::TooDeep => error.with_details(&*String::from_utf8_lossy(&reply.body)),
         _ => error,

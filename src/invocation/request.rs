@@ -8,7 +8,7 @@ use crate::{
     auth::{self, RequestPlan},
     diagnostics::wording::quote,
     error::{Code, Reason, SkillError},
-    http::{Host, Request, Session, headers},
+    http::{Host, Purpose, Request, Session, headers},
     json::{self, Json, OwnedJson},
     limits,
     model::{Access, Caller, Edition, InvocationContext, Method, Skill},
@@ -58,10 +58,10 @@ pub fn plan<'a>(
 
     let mut request = execution.request_to(endpoint);
     request.method = skill.endpoint.method;
+    request.purpose = if request.method == Method::Get { Purpose::RepeatableCall } else { Purpose::Call };
     if request.method == Method::Get {
         request.url = request.url.with_parameters(&query(inputs));
     } else {
-        request.starts_work = true;
         request.set_header("content-type", content_type(skill)?);
         request.body = Some(body(options, skill, inputs)?.text().as_bytes().into());
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{execution::Execution, output::Output, state::ExecutionState, storage};
+use super::{execution::Execution, output::Output, output_check, state::ExecutionState, storage};
 use crate::{
     diagnostics::{Redactor, wording::quote},
     error::{Code, Reason, SkillError},
@@ -20,35 +20,54 @@ pub struct InvocationResponse {
     /// An output that is not JSON. The shell puts it in the place of `output`.
     #[serde(skip)]
     pub output_bytes: Option<Vec<u8>>,
+    /// The output's text, if `output` has an integer that JavaScript will round.
+    #[serde(skip)]
+    pub exact_output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<OwnedJson>,
     timestamps: Timestamps,
-    /// Only a result has these.
+    /// A result always has these, and a status only if its output has a rounded integer.
     #[serde(skip_serializing_if = "Option::is_none")]
     warnings: Option<Vec<OwnedJson>>,
 }
 
 /// What `getStatus` returns.
-pub fn status_of(execution: Execution) -> InvocationResponse {
+pub fn status_of(execution: Execution, secrets: &Redactor) -> InvocationResponse {
+    response_of(execution, secrets, false)
+}
+
+fn response_of(mut execution: Execution, secrets: &Redactor, is_result: bool) -> InvocationResponse {
+    let exact_output = execution.state.output.as_ref().and_then(Output::exact_text);
+    if exact_output.is_some() {
+        output_check::warn_of_rounded_integers(&mut execution, secrets);
+    }
     let ExecutionState { status, output, error, timestamps } = execution.state;
     let (output, output_bytes) = match output {
         Some(Output::Json(json)) => (Some(json), None),
         Some(Output::Bytes(bytes)) => (None, Some(bytes)),
         None => (None, None),
     };
-    let Execution { id: execution_id, skill_id, .. } = execution;
-    InvocationResponse { execution_id, status, skill_id, output, output_bytes, error, timestamps, warnings: None }
+    let Execution { id: execution_id, skill_id, warnings, .. } = execution;
+    let warnings = (is_result || exact_output.is_some()).then_some(warnings);
+    InvocationResponse {
+        execution_id,
+        status,
+        skill_id,
+        output,
+        output_bytes,
+        exact_output,
+        error,
+        timestamps,
+        warnings,
+    }
 }
 
 /// What `invoke` and `waitFor` return, once the execution has ended.
-pub fn result_of(mut execution: Execution, secrets: &Redactor) -> Result<InvocationResponse, SkillError> {
+pub fn result_of(execution: Execution, secrets: &Redactor) -> Result<InvocationResponse, SkillError> {
     let (code, outcome) = match execution.state.status {
         ExecutionStatus::Failed => (Code::ExecutionFailed, "failed"),
         ExecutionStatus::Timeout => (Code::InvocationTimeout, "ran out of time at the provider"),
-        _ => {
-            let warnings = Some(std::mem::take(&mut execution.warnings));
-            return Ok(InvocationResponse { warnings, ..status_of(execution) });
-        }
+        _ => return Ok(response_of(execution, secrets, true)),
     };
     let sent = ProtocolError::read(execution.state.error.as_ref().map_or(Json::NULL, OwnedJson::as_json));
     let skill = quote(&execution.skill_id);

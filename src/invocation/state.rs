@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use crate::{
-    diagnostics::Redactor,
+    diagnostics::{Author, Redactor},
     json::OwnedJson,
     model::{ExecutionStatus, ResponseEnvelope, Timestamps},
 };
@@ -35,6 +35,6 @@ impl ExecutionState {
         // A failure that has no `error` may explain itself in members of its own, so the whole reply is kept.
         let has_failed = matches!(envelope.status, ExecutionStatus::Failed | ExecutionStatus::Timeout);
         let whole_reply = (has_failed && envelope.may_be_other_json()).then_some(envelope.json);
-        self.error = envelope.error.or(whole_reply).map(|error| secrets.redact_json(error));
+        self.error = envelope.error.or(whole_reply).map(|error| secrets.redact_json(error, Author::Server));
     }
 }

@@ -32,6 +32,9 @@ struct ExecutionFormat1<'a> {
     output: Option<&'a OwnedJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_base64: Option<String>,
+    /// It is set if `output` has an integer that JavaScript will round, so that its digits survive storage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a OwnedJson>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -67,6 +70,7 @@ pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
         let hint = "Take the result from invoke to have it unchanged.";
         warnings.push(json::write(&Diagnostic::new("output-redacted", message).at("/output").hint(hint)));
     }
+    let output_text = output.as_ref().and_then(Output::exact_text);
     let (output, output_base64) = match &output {
         Some(Output::Json(json)) => (Some(json), None),
         Some(Output::Bytes(bytes)) => (None, Some(STANDARD.encode(bytes))),
@@ -81,6 +85,7 @@ pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
         timestamps: &execution.state.timestamps,
         output,
         output_base64,
+        output_text,
         error: execution.state.error.as_ref(),
         awaits_output: execution.awaits_output,
         status_url: execution.status_url.as_ref().map(Url::as_str),
@@ -101,7 +106,7 @@ pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
 /// Puts the stored execution on an error, so that the caller can resume it.
 pub fn attach(mut error: SkillError, execution: &Execution, secrets: &Redactor) -> SkillError {
     error.execution = Some(write(execution, secrets));
-    error
+    error.after_acceptance()
 }
 
 pub fn read(source: Source, max_bytes: usize) -> Result<Execution, SkillError> {
@@ -132,6 +137,9 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
     state.update(&ResponseEnvelope::read(stored)?, "", &Redactor::default());
     if let Some(base64) = fields.present("output_base64") {
         state.output = Some(Output::Bytes(STANDARD.decode(&*base64.as_str()?).ok()?));
+    }
+    if let Some(text) = fields.text("output_text") {
+        state.output = Some(Output::Json(json::parse(&text).ok()?.to_owned_json()));
     }
     let origins = fields.present("origins")?.items().map(|origin| Some(origin.as_str()?.into_owned()));
     let execution = Execution {

@@ -1,5 +1,7 @@
 // Polls a call of the core until it ends. `src/wasm/client/call.rs` says why this is not an async export.
-import { inCore } from "./error.js";
+import { onAbort } from "./abort.js";
+import { SkillError, inCore } from "./error.js";
+import { withExactOutput } from "./exact-output.js";
 import { type Hooks, createHooks } from "./hooks.js";
 import { type Options, coreOptions, optionsRule } from "./options.js";
 import type { Rule } from "./rules.js";
@@ -22,11 +24,10 @@ export async function drive<T>(
     stopped ??= { reason };
     wake?.();
   };
-  const onAbort = () => stop(signal?.reason);
   const hooks = createHooks(options, { pollAgain: () => wake?.(), stop, isStopped: () => stopped !== undefined });
   const call = start(checked, hooks);
+  const stopListening = signal && onAbort(signal, () => stop(signal.reason));
   try {
-    signal?.addEventListener("abort", onAbort);
     for (;;) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const result = inCore(() => call.poll());
@@ -37,9 +38,10 @@ export async function drive<T>(
       if (stopped) throw stopped.reason;
     }
   } catch (error) {
-    throw stopped ? stopped.reason : error;
+    if (stopped) throw stopped.reason;
+    throw error instanceof WebAssembly.RuntimeError ? trapError(error) : error;
   } finally {
-    signal?.removeEventListener("abort", onAbort);
+    stopListening?.();
     try {
       call.free();
     } catch {
@@ -48,6 +50,17 @@ export async function drive<T>(
   }
 }
 
-function parseResult<T>({ json, outputBytes }: CallResult): T {
-  return outputBytes ? { ...JSON.parse(json), output: outputBytes } : JSON.parse(json);
+/** No input makes the core panic, so a trap means that an allocation failed. Nobody knows how far the call had got. */
+function trapError(cause: unknown): SkillError {
+  const message = "The call's WebAssembly stopped, most likely because memory ran out. Make fewer calls at once.";
+  return Object.assign(new SkillError("VALIDATION_ERROR", message, { cause }), {
+    reason: "out-of-memory",
+    mayHaveRun: true,
+  });
+}
+
+function parseResult<T>({ json, outputBytes, exactOutput }: CallResult): T {
+  const result = JSON.parse(json);
+  if (outputBytes) return { ...result, output: outputBytes };
+  return exactOutput ? withExactOutput(result, exactOutput) : result;
 }

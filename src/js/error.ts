@@ -12,6 +12,7 @@ export type ErrorReason =
   | "html-page"
   | "too-large"
   | "too-deep"
+  | "out-of-memory"
   | "invalid-response"
   | "unsupported"
   | "http"
@@ -31,6 +32,8 @@ export class SkillError extends Error {
   override name = "SkillError";
   readonly code: ErrorCode;
   readonly reason: ErrorReason = "provider";
+  /** It is false only if the call certainly did not start the skill, so that calling again cannot run it twice. */
+  readonly mayHaveRun: boolean = false;
   /** The HTTP status of the reply at fault. */
   declare readonly status?: number;
   declare readonly url?: string;

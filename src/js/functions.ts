@@ -146,7 +146,10 @@ export function submit(skill: Skill, inputs?: object, options?: CallOptions): Pr
 }
 
 /** Asks once how an execution stands. A failed one is an answer here, not an error. */
-export function getStatus(execution: Execution, options?: CallOptions): Promise<InvocationResponse> {
+export function getStatus(
+  execution: Execution,
+  options?: CallOptions,
+): Promise<InvocationResponse & Partial<Pick<Result, "warnings">>> {
   return drive(options, (checked, hooks) => core.resume(documentArgument(execution), false, checked, hooks));
 }
 

@@ -2,7 +2,7 @@
 import { CACHES, Cache } from "./cache.js";
 import { sendOnce } from "./connection.js";
 import { credentialFunctions } from "./credentials.js";
-import { diagnose } from "./diagnose.js";
+import { diagnose, diagnoseFetch } from "./diagnose.js";
 import { runEngine } from "./engine-slot.js";
 import { sign, verify } from "./keys.js";
 import { type Options, PRIVATE_KEY } from "./options.js";
@@ -24,6 +24,7 @@ export function createHooks(options: Options, control: Control) {
   return {
     pollAgain: control.pollAgain,
     diagnose,
+    diagnoseFetch,
     runEngine,
     randomBytes: () => crypto.getRandomValues(new Uint8Array(32)),
     sha256: async (bytes: BufferSource) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)),

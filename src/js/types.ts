@@ -76,6 +76,8 @@ export interface Tokens {
   refreshToken?: string | undefined;
   /** When the access token expires, in milliseconds since 1970. */
   expiresAt?: number | undefined;
+  /** Marks a user's tokens, so that client credentials never replace them. Store it with the rest. */
+  grant?: "authorization_code" | undefined;
 }
 
 export interface OAuth2Credentials {
@@ -90,6 +92,10 @@ export interface OAuth2Credentials {
   tokenUrl?: string | URL | undefined;
   /** Replaces the descriptor's `authorization_url`. */
   authorizationUrl?: string | URL | undefined;
+  /** The authorization server's identifier. If it is given, a callback must have it as its `iss`. */
+  issuer?: string | undefined;
+  /** Are added to the authorization URL and to every token request, such as `audience` or `resource`. */
+  parameters?: Record<string, string | readonly string[] | undefined> | undefined;
   /** From `finishAuthorization` or `onTokens`. */
   tokens?: Tokens | undefined;
   /** Is awaited before new tokens are used. Store them here, as the old refresh token may be spent. */
@@ -177,7 +183,7 @@ export interface CommonOptions {
   fetch?: ((request: Request, init?: RequestInit) => Response | Promise<Response>) | undefined;
   /** Once it is aborted, the call rejects with its reason. */
   signal?: AbortSignal | undefined;
-  /** One deadline for the whole call. By default the skill's `endpoint.timeout_ms`, or 30 seconds. */
+  /** One deadline for the whole call. By default the skill's `endpoint.timeout_ms` or 30 seconds, and 2 seconds of grace. */
   timeoutMs?: number | undefined;
   /** The largest request or reply. By default 1 MiB for a fetched descriptor, and 8 MiB otherwise. */
   maxBytes?: number | undefined;
@@ -226,7 +232,7 @@ export interface CallOptions extends GateOptions {
   idempotencyKey?: string | undefined;
   /** Replaces the skill's `endpoint.retry`. */
   retry?: Partial<RetryPolicy> | undefined;
-  /** The wait between polls, unless the provider sends `Retry-After`. */
+  /** The least wait between polls. The provider's `Retry-After` can lengthen it. */
   pollIntervalMs?: number | undefined;
   /** `false` skips the schemas embedded in the descriptor. Names and types are still checked. */
   schemas?: boolean | undefined;

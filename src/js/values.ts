@@ -29,16 +29,23 @@ function write(value: unknown, replacer?: typeof refuseLoss): string {
 }
 
 const WRITTEN_AS_EMPTY =
-  /^((Weak)?(Map|Set)|Promise|RegExp|Error|Blob|File|FormData|Headers|Request|Response|URLSearchParams|\w+Stream|\w*ArrayBuffer)$/;
+  /^((Weak)?(Map|Set)|Promise|RegExp|Error|Blob|File|FormData|Headers|Request|Response|URLSearchParams|\w+Stream|\w*ArrayBuffer|\w*Generator|[\w ]*Iterator( Helper)?)$/;
 
 /** Stops at what `JSON.stringify` would silently turn into something else. */
 function refuseLoss(this: Record<string, unknown>, name: string, value: unknown): unknown {
   if (typeof value === "bigint") throw new Unwritable("a BigInt");
   if (typeof value === "number" && !Number.isFinite(value)) throw new Unwritable(String(value));
+  // JSON leaves such a member out of an object, but in an array it would write null.
+  if (Array.isArray(this) && (typeof value === "function" || typeof value === "symbol")) {
+    throw new Unwritable(`a ${typeof value}`);
+  }
   if (typeof value !== "object") return value;
-  // Node's Buffer has a `toJSON`, which has run by now.
-  if (ArrayBuffer.isView(this[name])) throw new Unwritable("bytes");
+  // A Buffer and a Date have a `toJSON`, which has run by now.
+  const original = this[name];
+  if (ArrayBuffer.isView(original)) throw new Unwritable("bytes");
+  if (value === null && tagOf(original) === "Date") throw new Unwritable("an invalid Date");
   if (WRITTEN_AS_EMPTY.test(tagOf(value))) throw new Unwritable(`a value of type ${tagOf(value)}`);
+  if (value && Symbol.asyncIterator in value) throw new Unwritable("a stream");
   return value;
 }
 

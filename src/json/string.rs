@@ -11,6 +11,8 @@ use super::value::{Json, Kind};
 pub struct JsonString<'a>(Json<'a>);
 
 impl<'a> JsonString<'a> {
+    pub const EMPTY: Self = Self(Json("\"\""));
+
     /// Returns `None` for a value of any other type.
     pub fn new(value: Json<'a>) -> Option<Self> {
         (value.kind() == Kind::String).then_some(Self(value))

@@ -119,6 +119,17 @@ impl<'a> Json<'a> {
         Tokenizer::new(self.0).map(Json)
     }
 
+    /// Where one of this value's `tokens` starts in its text.
+    pub fn offset_of(self, token: Json) -> usize {
+        token.0.as_ptr().addr().wrapping_sub(self.0.as_ptr().addr())
+    }
+
+    /// Whether one of this value's `tokens` is a key.
+    pub fn has_key(self, token: Json) -> bool {
+        let after = self.0.get(self.offset_of(token).saturating_add(token.0.len())..);
+        after.is_some_and(|after| after.trim_ascii_start().starts_with(':'))
+    }
+
     /// An array's items. Any other value has none.
     pub fn items(self) -> impl Iterator<Item = Json<'a>> {
         let mut tokens = Tokenizer::new(self.0.strip_prefix('[').unwrap_or_default());

@@ -19,6 +19,7 @@ pub struct Entry<'a> {
     pub description: JsonString<'a>,
     pub descriptor_url: Cow<'a, str>,
     pub access: Access,
+    /// It is empty if the document has none that is a string, which a consumer tolerates.
     pub version: JsonString<'a>,
 }
 
@@ -37,7 +38,7 @@ impl<'a> Entry<'a> {
             description: summary.description?,
             descriptor_url,
             access: summary.access()?,
-            version: summary.version?,
+            version: summary.version.unwrap_or(JsonString::EMPTY),
         })
     }
 }

@@ -71,6 +71,11 @@ impl<'a> ErrorBody<'a> {
         }
     }
 
+    /// Other services have an `error` object too, so it takes one of the protocol's codes, or its `retry`.
+    pub fn is_envelope(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.code.is_some() || error.retry.is_some())
+    }
+
     pub fn code(&self) -> Option<Code> {
         self.error.as_ref()?.code
     }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::named_enum::named_enum;
+
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -32,6 +34,10 @@ pub struct OAuthClient {
     pub scopes: Option<String>,
     pub token_url: Option<String>,
     pub authorization_url: Option<String>,
+    /// The authorization server's identifier, which a callback's `iss` must equal.
+    pub issuer: Option<String>,
+    /// Further parameters for the authorization server, such as `audience`. A name may come more than once.
+    pub parameters: Vec<(String, String)>,
     pub tokens: Tokens,
     pub has_on_tokens: bool,
 }
@@ -50,9 +56,25 @@ pub struct Tokens {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | undefined"))]
     pub expires_at: Option<f64>,
+    /// It is set for a user's tokens, which the app's own must never replace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Grant | undefined"))]
+    pub grant: Option<Grant>,
+}
+
+named_enum! {
+    #[derive(Deserialize)]
+    #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+    pub enum Grant {
+        AuthorizationCode = "authorization_code",
+    }
 }
 
 impl OAuthClient {
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parameters.iter().map(|(name, value)| (&**name, &**value))
+    }
+
     pub fn can_renew(&self) -> bool {
         self.client_secret.is_some() || self.tokens.refresh_token.is_some()
     }

@@ -9,7 +9,7 @@ use crate::{
     limits,
     model::{Caller, CapabilityType, InvocationContext},
 };
-pub use credentials::{Credential, OAuthClient, Tokens};
+pub use credentials::{Credential, Grant, OAuthClient, Tokens};
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -51,6 +51,12 @@ impl ErrorResponse {
         Self { internal_error: Some(internal_error), ..Self::new(503, message) }
     }
 
+    /// For a fault in the server's set-up, which another attempt would meet again.
+    pub fn misconfigured(internal_error: SkillError) -> Self {
+        let message = "The server is not set up to handle this request, and did not act on it.";
+        Self { internal_error: Some(internal_error), ..Self::new(500, message) }
+    }
+
     pub fn with_code(self, code: Code) -> Self {
         Self { code, ..self }
     }

@@ -10,7 +10,7 @@ use crate::{
     diagnostics::wording::{alternatives, printable, quote},
     error::{Code, Reason, SkillError},
     http::headers,
-    limits,
+    limits, memory,
     model::{CapabilityType, Method},
 };
 
@@ -61,8 +61,7 @@ pub async fn json_body(request: &impl IncomingRequest, max_bytes: usize) -> Resu
         return Err(ErrorResponse::new(415, "The body must not be compressed. Send it without Content-Encoding."));
     }
     if request.is_body_used() {
-        let message = "The request's body was read before the handler needed it. Read request.clone() instead.";
-        return Err(ErrorResponse::unavailable(SkillError::new(Code::Validation, Reason::Unsupported, message.into())));
+        return Err(body_already_read());
     }
     let too_large =
         || ErrorResponse::new(413, format!("The request is larger than {}.", limits::size_in_words(max_bytes)));
@@ -75,5 +74,20 @@ pub async fn json_body(request: &impl IncomingRequest, max_bytes: usize) -> Resu
     let has_known_length =
         stated_length.is_some() && request.header("host").is_some() && request.header("transfer-encoding").is_none();
     let body = request.body(max_bytes, has_known_length).await;
-    body.map_err(|_| ErrorResponse::new(400, "The request's body broke off before its end."))?.ok_or_else(too_large)
+    let body = body.map_err(|_| ErrorResponse::new(400, "The request's body broke off before its end."))?;
+    let body = body.ok_or_else(too_large)?;
+    // If middleware has drained Node's own request, the standard one that wraps it looks unread, and is empty.
+    if body.is_empty() && (stated_length > Some(0) || request.header("transfer-encoding").is_some()) {
+        return Err(body_already_read());
+    }
+    if !memory::has_room_to_process(body.len()) {
+        return Err(ErrorResponse::unavailable(SkillError::out_of_memory("a request's body")));
+    }
+    Ok(body)
+}
+
+fn body_already_read() -> ErrorResponse {
+    let message = "The request's body was read before the handler got it. \
+                   Put the handler before any body parser, or let other code read request.clone().";
+    ErrorResponse::misconfigured(SkillError::new(Code::Validation, Reason::Unsupported, message.into()))
 }

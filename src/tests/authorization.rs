@@ -72,8 +72,12 @@ fn a_user_is_not_sent_to_consent_if_the_flow_could_not_finish() {
 fn format_1_can_still_be_read() {
     for callback in ["https://app.example/back?code=c%2B1+2&state=$STATE#_=_", "/back?state=$STATE&code=c%2B1+2"] {
         let run = scenario().on(TOKENS, [issued(1)]);
-        let tokens =
-            json!({ "accessToken": "access-1", "refreshToken": "refresh-1", "expiresAt": START_MS as u64 + 3_600_000 });
+        let tokens = json!({
+            "accessToken": "access-1",
+            "refreshToken": "refresh-1",
+            "expiresAt": START_MS as u64 + 3_600_000,
+            "grant": "authorization_code",
+        });
         assert_eq!(finish(&run, callback).unwrap(), tokens);
         let form = "grant_type=authorization_code&code=c%2B1+2&redirect_uri=https%3A%2F%2Fapp.example%2Fback\
                     &code_verifier=q7Rj2Lw9Hs4Dn0Bv6Yc1Xf8Mg3Tz5Ka_Pe-UiOlNmEo&client_id=app-1";

@@ -26,7 +26,7 @@ fn an_entry_holds_the_seven_known_members_and_no_others() {
 fn unusable_entries_are_rejected_and_the_rest_stay() {
     let skills = json!([
         entry(json!({ "id": "a.twice" })),
-        entry(json!({ "id": "a.broken", "version": "1" })),
+        entry(json!({ "id": "a.broken", "access": "open" })),
         7,
         entry(json!({ "id": "a.fine" })),
         entry(json!({ "id": "a.twice", "capability_type": "task" })),
@@ -43,9 +43,9 @@ fn unusable_entries_are_rejected_and_the_rest_stay() {
     );
     assert_eq!(
         each(&found["rejected"], "/errors/0/code"),
-        ["repeated-id", "invalid-version", "wrong-type", "repeated-id", "blocked-url", "blocked-url", "private-entry"]
+        ["repeated-id", "unknown-value", "wrong-type", "repeated-id", "blocked-url", "blocked-url", "private-entry"]
     );
-    assert_eq!(found["rejected"][1]["errors"][0]["path"], "/skills/1/version");
+    assert_eq!(found["rejected"][1]["errors"][0]["path"], "/skills/1/access");
 
     let strict = discover(&run.with(|options| options.strict = true));
     assert_eq!(value(&fails(strict, Code::Validation, Reason::InvalidDocument).details).as_array().unwrap().len(), 7);

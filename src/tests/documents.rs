@@ -93,7 +93,8 @@ pub fn confidential() -> OAuthClient {
 
 /// A public client that holds the tokens numbered 0, and saves new ones.
 pub fn signed_in(expires_at: Option<f64>) -> OAuthClient {
-    let tokens = Tokens { access_token: Some("access-0".into()), refresh_token: Some("refresh-0".into()), expires_at };
+    let (access_token, refresh_token) = (Some("access-0".into()), Some("refresh-0".into()));
+    let tokens = Tokens { access_token, refresh_token, expires_at, grant: None };
     OAuthClient { client_secret: None, tokens, has_on_tokens: true, ..confidential() }
 }
 

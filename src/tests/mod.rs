@@ -24,6 +24,7 @@ mod redirects;
 mod registry;
 mod replies;
 mod retries;
+mod rounding;
 mod schema_agreement;
 mod schemas;
 mod server;

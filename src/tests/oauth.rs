@@ -152,12 +152,13 @@ fn a_renewal_that_is_refused_between_polls_leaves_an_execution_to_resume() {
 
 #[test]
 fn a_refresh_token_that_may_have_been_spent_is_not_sent_again_but_client_credentials_are() {
-    for (step, is_unspent) in [(fault(Fault::Dropped), false), (bare(500), false), (bare(503), true)] {
+    let busy = bare(503).header("retry-after", "0");
+    for (step, is_unspent) in [(fault(Fault::Dropped), false), (bare(500), false), (bare(503), false), (busy, true)] {
         for (client, is_retried) in [(signed_in(EXPIRED), is_unspent), (confidential(), true)] {
             let run = as_client(client, [step.clone(), issued(1)]).on(CALL, [completed(1)]);
             match run.invoke(&behind_oauth()) {
                 Ok(_) => assert!(is_retried),
-                Err(error) => assert!(!is_retried && !error.message.contains("may have run"), "{}", error.message),
+                Err(error) => assert!(!is_retried && !error.may_have_run, "{}", error.message),
             }
         }
     }

@@ -35,7 +35,7 @@ fn waits_a_quarter_of_the_time_elapsed_from_25_ms_to_30_s() {
 }
 
 #[test]
-fn retry_after_overrides_the_callers_interval() {
+fn retry_after_can_lengthen_the_callers_interval_but_not_shorten_it() {
     let date = "Thu, 01 Jan 2026 00:00:10 GMT";
     let polls = ["0.5", date, "0", "soon"].map(|wait| status("running").header("retry-after", wait));
     let run = scenario()
@@ -43,7 +43,7 @@ fn retry_after_overrides_the_callers_interval() {
         .on(STATUS, polls.into_iter().chain([completed(1)]))
         .with(|options| options.poll_interval_ms = Some(100.0));
     run.invoke(&descriptor(json!({}))).unwrap();
-    assert_eq!(run.times(), [0.0, 2000.0, 2500.0, 10_000.0, 10_025.0, 10_125.0]);
+    assert_eq!(run.times(), [0.0, 2000.0, 2500.0, 10_000.0, 10_100.0, 10_200.0]);
 }
 
 #[test]
@@ -68,9 +68,9 @@ fn every_error_after_acceptance_carries_an_execution_that_resumes() {
 }
 
 #[test]
-fn the_deadline_is_the_callers_else_the_skills_else_30_s() {
+fn the_deadline_is_the_callers_else_the_skills_or_30_s_with_a_grace() {
     for (callers, skills, expected) in
-        [(Some(700.0), Some(5000), 700.0), (None, Some(5000), 5000.0), (None, None, 30_000.0)]
+        [(Some(700.0), Some(5000), 700.0), (None, Some(5000), 7000.0), (None, None, 32_000.0)]
     {
         let run = scenario().on(CALL, [accepted().after(600.0)]).on(STATUS, [status("running")]);
         let run = run.with(|options| options.timeout_ms = callers);
@@ -85,14 +85,14 @@ fn the_deadline_covers_a_stalled_body_and_a_retry_after_beyond_it() {
     for call in [fault(Fault::BodyStalls), accepted().header("retry-after", "3600")] {
         let run = scenario().on(CALL, [call]);
         fails(run.invoke(&descriptor(json!({}))), Code::InvocationTimeout, Reason::Deadline);
-        assert_eq!((run.clock.now(), run.requests().len()), (30_000.0, 1));
+        assert_eq!((run.clock.now(), run.requests().len()), (32_000.0, 1));
     }
 }
 
 #[test]
 fn a_descriptor_given_by_url_has_30_s_to_arrive_and_its_own_deadline_counts_from_the_start() {
     let skill = reply(200, descriptor(json!({ "endpoint": { "timeout_ms": 60_000 } })));
-    for (arrives_after, ends_at) in [(31_000.0, 30_000.0), (29_000.0, 60_000.0)] {
+    for (arrives_after, ends_at) in [(31_000.0, 30_000.0), (29_000.0, 62_000.0)] {
         let run = scenario().on(DESCRIPTOR, [skill.clone().after(arrives_after)]).on(CALL, [fault(Fault::BodyStalls)]);
         fails(run.invoke(&json!("https://a.example/summarize.json")), Code::InvocationTimeout, Reason::Deadline);
         assert_eq!(run.clock.now(), ends_at);
@@ -103,7 +103,16 @@ fn a_descriptor_given_by_url_has_30_s_to_arrive_and_its_own_deadline_counts_from
 fn polls_once_more_shortly_before_the_deadline() {
     let run = scenario().on(CALL, [accepted()]).on(STATUS, [status("running")]);
     fails(run.invoke(&descriptor(json!({}))), Code::InvocationTimeout, Reason::Deadline);
-    assert!(run.times().last().unwrap() >= &29_000.0, "{:?}", run.times());
+    assert!(run.times().last().unwrap() >= &31_000.0, "{:?}", run.times());
+}
+
+#[test]
+fn a_poll_follows_the_end_of_the_skills_own_time_whatever_that_is() {
+    for timeout_ms in (0..40).map(|step| 1.4_f64.powi(step).ceil()) {
+        let run = scenario().on(CALL, [accepted().after(300.0)]).on(STATUS, [status("running")]);
+        run.invoke(&descriptor(json!({ "endpoint": { "timeout_ms": timeout_ms } }))).unwrap_err();
+        assert!(*run.times().last().unwrap() >= 300.0 + timeout_ms, "{timeout_ms}: {:?}", run.times());
+    }
 }
 
 #[test]

@@ -7,15 +7,19 @@ fn with_retry(max_attempts: u32, backoff_ms: u32) -> serde_json::Value {
     descriptor(json!({ "endpoint": { "retry": { "max_attempts": max_attempts, "backoff_ms": backoff_ms } } }))
 }
 
-fn uncertain_failures() -> [Step; 6] {
+fn busy() -> Step {
+    bare(503).header("retry-after", "0")
+}
+
+fn uncertain_failures() -> [Step; 7] {
     let urging =
         json!({ "error": { "code": "X", "message": "", "retry": { "suggested_delay_ms": 0, "max_attempts": 3 } } });
-    [fault(Fault::Dropped), fault(Fault::BodyBreaks), bare(408), bare(502), bare(504), reply(500, urging)]
+    [fault(Fault::Dropped), fault(Fault::BodyBreaks), bare(408), bare(502), bare(503), bare(504), reply(500, urging)]
 }
 
 #[test]
 fn what_cannot_have_run_is_tried_three_times_from_200_ms() {
-    for step in [bare(429), bare(503), fault(Fault::Refused), fault(Fault::BodyBreaks).status(503)] {
+    for step in [bare(429), busy(), fault(Fault::Refused), busy().with_fault(Fault::BodyBreaks)] {
         let run = scenario().on(CALL, [step]);
         assert_eq!(run.invoke(&descriptor(json!({}))).unwrap_err().code, Code::EndpointUnreachable);
         assert_eq!(run.times(), [0.0, 200.0, 600.0]);
@@ -32,7 +36,7 @@ fn what_may_have_run_is_sent_once_and_the_error_says_so() {
         for step in uncertain_failures() {
             let run = scenario().on(&format!("{method} https://a.example/call"), [step]);
             let error = run.invoke(&descriptor(json!({ "endpoint": { "method": method } }))).unwrap_err();
-            assert!(error.message.contains("may have run"), "{}", error.message);
+            assert!(error.may_have_run && error.message.contains("may have run"), "{}", error.message);
             assert_eq!(run.requests().len(), 1);
         }
     }
@@ -76,7 +80,7 @@ fn a_refusal_is_not_repeated_whatever_its_hint_says() {
 #[test]
 fn the_callers_policy_overrides_the_descriptors_which_is_clamped() {
     let times = |skill, own: Option<(f64, f64)>| {
-        let run = scenario().on(CALL, [bare(503)]).with(|options| {
+        let run = scenario().on(CALL, [busy()]).with(|options| {
             (options.max_attempts, options.backoff_ms) = own.unzip();
             options.timeout_ms = Some(f64::INFINITY);
         });
@@ -92,7 +96,7 @@ fn the_callers_policy_overrides_the_descriptors_which_is_clamped() {
 
 #[test]
 fn jitter_only_adds() {
-    let mut run = scenario().on(CALL, [bare(503)]);
+    let mut run = scenario().on(CALL, [busy()]);
     run.random = 0.999;
     run.invoke(&descriptor(json!({}))).unwrap_err();
     assert_eq!(run.times(), [0.0, 250.0, 750.0]);
@@ -127,7 +131,7 @@ fn an_envelope_under_a_503_is_an_answer_and_is_not_repeated() {
 
 #[test]
 fn a_503_whose_body_stalls_is_still_retried() {
-    let run = scenario().on(CALL, [fault(Fault::BodyStalls).status(503), completed(1)]);
+    let run = scenario().on(CALL, [busy().with_fault(Fault::BodyStalls), completed(1)]);
     run.invoke(&descriptor(json!({}))).unwrap();
     assert_eq!(run.times(), [0.0, 5200.0]);
 }

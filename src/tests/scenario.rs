@@ -140,9 +140,7 @@ impl Scenario {
 
     pub fn get_descriptor(&self, skill: &Value) -> Outcome {
         let text = skill.to_string();
-        self.run(async |session| {
-            Ok(value(&Some(discovery::descriptor::resolve(session, skill_ref(skill, &text)).await?.json)))
-        })
+        self.run(async |session| Ok(value(&Some(discovery::descriptor::get(session, skill_ref(skill, &text)).await?))))
     }
 
     pub fn invoke(&self, skill: &Value) -> Outcome {

@@ -9,6 +9,7 @@ use super::{documents::*, scenario::*};
 use crate::{
     error::SkillError,
     http::{Request, ResponseStream},
+    limits,
     model::Method,
     options::{Credential, OAuthClient},
 };
@@ -22,6 +23,9 @@ const ISSUER_SECRETS: [&str; 3] = ["YXBwLTE6", "a%2Bb", "refresh-"];
 /// This header marks a reply that accepts the call.
 const ACCEPTS: &str = "accepts";
 
+/// This header marks a 503 that a gateway sends while the work goes on.
+const GATEWAY: &str = "gateway";
+
 fn random_failure(rng: &mut Rng, good: Step, path: &str) -> Step {
     let moved = |rng: &mut Rng, origin| {
         bare(rng.choice([301, 302, 303, 307, 308]).unwrap()).header("location", &format!("{origin}{path}"))
@@ -30,7 +34,7 @@ fn random_failure(rng: &mut Rng, good: Step, path: &str) -> Step {
         0 => fault(rng.choice([Fault::Refused, Fault::Dropped, Fault::HiddenRedirect]).unwrap()),
         1 => good.with_fault(rng.choice([Fault::Dropped, Fault::BodyBreaks, Fault::BodyStalls]).unwrap()),
         2 => raw(200, "application/json", r#"{"execution_id":"e1","sta"#),
-        3 => bare(rng.choice([408, 500, 502, 504]).unwrap()),
+        3 => bare(rng.choice([408, 500, 502, 503, 504]).unwrap()).header(GATEWAY, ""),
         4 => bare(rng.choice([429, 503]).unwrap()).header("retry-after", rng.choice(["0", "1", "9", "x"]).unwrap()),
         5 => {
             let retry = json!({ "suggested_delay_ms": rng.u32(..2000), "max_attempts": 9 });
@@ -61,7 +65,7 @@ fn serve(mut run: Scenario, rng: &mut Rng, route: &str, good: impl Fn(&mut Rng, 
 struct Call {
     run: Scenario,
     skill: Value,
-    timeout_ms: f64,
+    deadline_ms: f64,
     has_key: bool,
 }
 
@@ -105,12 +109,14 @@ fn any_call(rng: &mut Rng) -> Call {
     });
     run = serve(run, rng, RESULT, |_, _| completed(1));
     let skill = if is_by_url { json!("https://a.example/summarize.json") } else { skill };
-    Call { run, skill, timeout_ms, has_key }
+    let deadline_ms = if is_by_url { timeout_ms } else { timeout_ms + limits::DEADLINE_GRACE_MS };
+    Call { run, skill, deadline_ms, has_key }
 }
 
 /// Whether a server that gave this answer may have done what it was asked.
 fn may_have_run(step: &Step) -> bool {
-    step.fault != Some(Fault::Refused) && !matches!(step.status, 307 | 308 | 401 | 429 | 503)
+    let is_a_gateways = ResponseStream::header(step, GATEWAY).is_some();
+    step.fault != Some(Fault::Refused) && (is_a_gateways || !matches!(step.status, 307 | 308 | 401 | 429 | 503))
 }
 
 fn check_secrets(request: &Request) {
@@ -121,9 +127,9 @@ fn check_secrets(request: &Request) {
     }
 }
 
-fn check(Call { run, timeout_ms, has_key, .. }: &Call, error: Option<&SkillError>) {
+fn check(Call { run, deadline_ms, has_key, .. }: &Call, error: Option<&SkillError>) {
     // Work that needs no waiting is given a millisecond even after the deadline.
-    assert!(run.clock.now() <= timeout_ms + 1.0, "ended at {} ms, past {timeout_ms}", run.clock.now());
+    assert!(run.clock.now() <= deadline_ms + 1.0, "ended at {} ms, past {deadline_ms}", run.clock.now());
 
     let (sent, answered) = (run.sent.borrow(), run.answered.borrow());
     let (mut runs, mut is_accepted) = (0, false);
@@ -133,7 +139,7 @@ fn check(Call { run, timeout_ms, has_key, .. }: &Call, error: Option<&SkillError
             assert!(!is_accepted, "sent again after it was accepted");
             assert_eq!(request.header("idempotency-key").is_some(), *has_key);
             runs += usize::from(request.method != Method::Get && may_have_run(step));
-            let has_arrived = step.fault.is_none() && time + step.delay_ms <= *timeout_ms;
+            let has_arrived = step.fault.is_none() && time + step.delay_ms <= *deadline_ms;
             is_accepted = has_arrived && ResponseStream::header(step, ACCEPTS).is_some();
         }
     }
@@ -141,13 +147,16 @@ fn check(Call { run, timeout_ms, has_key, .. }: &Call, error: Option<&SkillError
 
     if let Some(error) = error {
         assert_eq!(value(&error.execution)["execution_id"] == "e1", is_accepted, "{}", error.message);
+        assert!(error.may_have_run || (runs == 0 && !is_accepted), "may have run: {}", error.message);
+        let was_called = sent.iter().any(|(_, request)| request.url.path() == "/call");
+        assert!(was_called || !error.may_have_run, "cannot have run: {}", error.message);
     }
     let shown = serde_json::to_string(&(error.map(error_value), &*run.events.borrow())).unwrap();
     assert!(!API_SECRETS.iter().chain(&ISSUER_SECRETS).any(|secret| shown.contains(secret)), "shown: {shown}");
 }
 
 #[test]
-fn no_fault_makes_a_call_overrun_repeat_work_leak_a_secret_or_lose_its_execution() {
+fn no_fault_makes_a_call_overrun_repeat_work_hide_a_run_leak_a_secret_or_lose_its_execution() {
     let calls = std::env::var("SIMULATED_CALLS").map_or(CALLS, |count| count.parse().unwrap());
     let mut endings = BTreeSet::new();
     for seed in 0..calls {

@@ -80,7 +80,7 @@ fn get_status_asks_once_and_fetches_an_output_that_is_ready() {
 #[test]
 fn each_wait_starts_a_new_deadline_and_polls_at_once() {
     let run = scenario().on(STATUS, [status("running")]);
-    for ends_at in [30_000.0, 60_000.0] {
+    for ends_at in [32_000.0, 64_000.0] {
         fails(run.wait_for(&stored_sample("running")), Code::InvocationTimeout, Reason::Deadline);
         assert!((run.clock.now() - ends_at).abs() < 0.001);
     }

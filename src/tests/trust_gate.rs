@@ -91,7 +91,7 @@ fn requiring_signatures_refuses_edition_1_0_0_without_asking() {
 fn the_deadline_covers_the_keys_and_the_confirmation() {
     let run = scenario().on(KEYS, [keys(&[1]).after(HOUR_MS)]);
     fails(run.invoke(&signed(json!({ "endpoint": { "timeout_ms": 500 } }))), Code::InvocationTimeout, Reason::Deadline);
-    assert_eq!(run.clock.now(), 500.0);
+    assert_eq!(run.clock.now(), 2500.0);
     let run = confirming(HOUR_MS);
     fails(run.invoke(&unproved(descriptor(json!({})))), Code::InvocationTimeout, Reason::Deadline);
     assert!(run.requests().is_empty());

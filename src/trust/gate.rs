@@ -54,19 +54,22 @@ pub async fn admit(
     let ring = KeyRing::new(session);
     let mut verdict = verify(&ring, descriptor.json.as_json(), descriptor.served_from.as_ref()).await;
     let has_aged = verdict.failure().is_some_and(|failure| may_be_stale(failure.reason));
-    let mut advice = String::from(if has_aged { advice_on_age(&descriptor) } else { "" });
+    let mut refresh_advice = None;
     // After any failure a cached copy is fetched again, because the provider may have mended the fault since.
     if has_aged || (descriptor.served_from.is_some() && verdict.failure().is_some()) {
         match newer_copy(&ring, &descriptor, refresh).await {
             Ok(Some(newer)) => (descriptor, verdict) = newer,
             Ok(None) => {}
             Err(error) if error.reason == Reason::Deadline => return Err(error),
-            Err(error) => advice = format!("Fetch the descriptor again; that failed here. {}", error.message),
+            Err(error) => {
+                refresh_advice = Some(format!("Fetch the descriptor again; that failed here. {}", error.message))
+            }
         }
     }
 
     let verdict = verdict.unless_timed_out()?;
     let trust = verdict.to_trust();
+    let advice = refresh_advice.as_deref().unwrap_or_else(|| advice_on(trust.reason, &descriptor));
     let problem = match &trust.message {
         Some(message) => format!("{message} {advice}"),
         None => "It is of edition 1.0.0, which has no proofs, and trust is \"signed\".".into(),
@@ -118,11 +121,15 @@ fn refusal(skill: &Skill, trust: &Trust, problem: &str, cause: Option<Cause>) ->
     untrusted(message, trust).caused_by(cause)
 }
 
-fn advice_on_age(descriptor: &Descriptor) -> &'static str {
-    if descriptor.served_from.is_none() && descriptor.refresh_url.is_none() {
-        "Fetch the descriptor again, or pass its URL."
-    } else {
-        "Its provider must sign it again."
+fn advice_on(reason: Option<TrustReason>, descriptor: &Descriptor) -> &'static str {
+    let is_fetched = descriptor.served_from.is_some();
+    match reason {
+        Some(TrustReason::OriginMismatch) if is_fetched => "For a registry's skill, pass its whole entry, not its URL.",
+        Some(reason) if may_be_stale(reason) && !is_fetched && descriptor.refresh_url.is_none() => {
+            "Fetch the descriptor again, or pass its URL."
+        }
+        Some(reason) if may_be_stale(reason) => "Its provider must sign it again.",
+        _ => "",
     }
 }
 

@@ -26,6 +26,7 @@ mod shape;
 mod source;
 mod syntax_hints;
 pub mod tables;
+pub mod tolerance;
 pub mod url_rules;
 pub mod verdict;
 pub mod version;

@@ -20,7 +20,7 @@ use crate::{
 /// An unknown member is no error, because a later minor version may have added it.
 pub fn request_errors<'a>(source: Source<'a>, request: Json<'a>, edition: Edition) -> Vec<Diagnostic> {
     let mut report = Report::with_limits(limits::DIAGNOSTICS, 0);
-    let mode = ValidationMode { unknown_members: Severity::Warning, ..Audience::Consumer.mode(edition) };
+    let mode = ValidationMode { unknown_members: Severity::Warning, ..Audience::Forwarder.mode(edition) };
     SchemaCheck::thorough(request, mode, &mut report).run(tables::of(edition).request, &Path::Root);
     if edition == Edition::Signed {
         check_caller_id_has_its_type(request, &mut report);

@@ -1,17 +1,19 @@
 //! Checks a document against the protocol's schema and rules, in one pass over its text.
 
-use std::{mem, ops::Range};
+use std::mem;
 
 use super::{
     context::{Context, CurrentList},
+    kind,
     mode::ValidationMode,
     object_members::ObjectMembers,
     rules, schema_messages,
     shape::{Requirement, Shape},
+    tolerance,
     url_rules::check_url,
 };
 use crate::{
-    diagnostics::Report,
+    diagnostics::{Report, Severity},
     json::{self, Json, Kind, Names, Path, Quoted, Scanner, Stop},
     limits,
     schema::Budget,
@@ -146,7 +148,7 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
                 if span.end != 0 {
                     return Err(Stop::MayRepeat);
                 }
-                *span = self.value(member, &Path::Member(path, name))?..self.context.scanner.position;
+                *span = self.member(shape, name, member, &Path::Member(path, name))?..self.context.scanner.position;
                 likely_position = position + 1;
             } else {
                 let name = &self.context.scanner.content(key);
@@ -171,6 +173,30 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
         }
     }
 
+    /// Checks the value of a member that `owner` defines, and returns the position at which it starts.
+    #[inline(always)]
+    fn member(&mut self, owner: &Shape, name: &str, shape: &Shape, path: &Path) -> Result<usize, Stop> {
+        let is_null = Kind::of(self.context.scanner.peek()) == Kind::Null;
+        if is_null && tolerance::reads_null_as_absent(owner, name, shape) {
+            return self.optional_null(shape, path);
+        }
+        self.context.report.forgives = self.context.mode.is_tolerant && tolerance::is_descriptive(owner, name);
+        let start = self.value(shape, path);
+        self.context.report.forgives = false;
+        start
+    }
+
+    fn optional_null(&mut self, shape: &Shape, path: &Path) -> Result<usize, Stop> {
+        let Context { scanner, report, mode, .. } = &mut self.context;
+        let start = scanner.position;
+        scanner.pass_value()?;
+        let severity = if mode.is_tolerant { Severity::Warning } else { Severity::Error };
+        report.add(severity, scanner.since(start).text(), path, &|subject| {
+            schema_messages::null_for_an_optional_member(subject, shape)
+        });
+        Ok(start)
+    }
+
     /// If a name is repeated, only the last member counts, as in `JSON.parse`.
     fn is_repeated_later(&self, key: Quoted, names: &Names) -> bool {
         let scanner = &self.context.scanner;
@@ -187,18 +213,25 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
     ) {
         let Context { report, mode, .. } = &mut self.context;
         let has_value = |(name, expected)| members.get(name).is_some_and(|value| value.is_str(expected));
+        let is_read_as_absent = |name| members.get(name).is_some_and(|value| value.kind() == Kind::Null);
         for Requirement { position, when } in required {
-            if let (Some(Range { end: 0, .. }), Some((name, _))) =
-                (members.spans.get(*position), members.known.get(*position))
+            if let (Some(span), Some((name, _))) = (members.spans.get(*position), members.known.get(*position))
+                && (span.end == 0 || (when.is_some() && mode.is_tolerant && is_read_as_absent(name)))
                 && when.is_none_or(has_value)
             {
-                report.error(members.object.opening(), &path.member(name), &|subject| {
+                let is_tolerated = mode.is_tolerant && tolerance::is_descriptive(shape, name);
+                let severity = if is_tolerated { Severity::Warning } else { Severity::Error };
+                report.add(severity, members.object.opening(), &path.member(name), &|subject| {
                     schema_messages::missing_member(subject, name, shape, members.object)
                 });
             }
         }
         for key in unknown_keys {
             let name = &key.as_str().unwrap_or_default();
+            // The error for the missing list already says to rename this member.
+            if shape.member("skills").is_some() && members.get("skills").is_none() && kind::means_skills(name) {
+                continue;
+            }
             report.add(mode.unknown_members, key.text(), &path.member(name), &|subject| {
                 schema_messages::unknown_member(subject, name, shape, members)
             });

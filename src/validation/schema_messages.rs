@@ -3,7 +3,7 @@
 use super::{format_messages, formats::Format, object_members::ObjectMembers, shape::Shape, tables};
 use crate::{
     diagnostics::{
-        Diagnostic, type_mismatch,
+        Diagnostic, LEAVE_IT_OUT, type_mismatch,
         wording::{a_type, actual, alternatives, excerpt, nearest, quote},
     },
     json::{Json, Kind},
@@ -65,6 +65,10 @@ pub fn missing_member(subject: &str, name: &str, shape: &Shape, object: Json) ->
         .expected(expected)
         .actual("missing")
         .hint(hint)
+}
+
+pub fn null_for_an_optional_member(subject: &str, shape: &Shape) -> Diagnostic {
+    wrong_value(subject, shape, Json::NULL).hint(LEAVE_IT_OUT)
 }
 
 pub fn wrong_value(subject: &str, shape: &Shape, value: Json) -> Diagnostic {

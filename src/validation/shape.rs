@@ -57,6 +57,13 @@ impl Shape {
         self.members().iter().find(|(known, _)| *known == name).map(|(_, shape)| *shape)
     }
 
+    /// Whether an object of this shape may leave the member out, at least when no other member calls for it.
+    pub fn is_optional(&self, name: &str) -> bool {
+        let Self::Object { members, required, .. } = self else { return false };
+        let is_named = |position: usize| members.get(position).is_some_and(|(known, _)| *known == name);
+        !required.iter().any(|requirement| requirement.when.is_none() && is_named(requirement.position))
+    }
+
     pub fn member_names(&self) -> Vec<&'static str> {
         self.members().iter().map(|(name, _)| *name).collect()
     }

@@ -17,6 +17,8 @@ pub struct Tables {
 
 pub static KEY_DOCUMENT: &Shape = &signed::KEY_DOCUMENT;
 
+pub static PROVIDER: &Shape = &unsigned::PROVIDER;
+
 pub fn of(edition: Edition) -> &'static Tables {
     static UNSIGNED: Tables = Tables {
         descriptor: &unsigned::SKILL_DESCRIPTOR,
@@ -34,6 +36,16 @@ pub fn of(edition: Edition) -> &'static Tables {
         Edition::Unsigned => &UNSIGNED,
         Edition::Signed => &SIGNED,
     }
+}
+
+/// Whether this is the shape of a document's `protocol` member, in edition 1.0.0.
+pub fn is_protocol(object: &Shape) -> bool {
+    std::ptr::eq(object, &unsigned::PROTOCOL)
+}
+
+/// Whether this is the shape of a document's `provider` member, in edition 1.0.0.
+pub fn is_provider(object: &Shape) -> bool {
+    std::ptr::eq(object, &unsigned::PROVIDER) || std::ptr::eq(object, &unsigned::INDEX_PROVIDER)
 }
 
 /// Whether `object` belongs to edition 1.0.0, and the same object in edition 1.0 has a member of this name.

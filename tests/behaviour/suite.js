@@ -4,23 +4,31 @@ import calls from "./calls.js";
 import client from "./client.js";
 import credentials from "./credentials.js";
 import discovery from "./discovery.js";
+import exactValues from "./exact-values.js";
 import faults from "./faults.js";
+import oauthGrants from "./oauth-grants.js";
 import oauth from "./oauth.js";
 import options from "./options.js";
+import outcomes from "./outcomes.js";
 import schemas from "./schemas.js";
 import roundTrips from "./server/round-trips.js";
+import tolerance from "./tolerance.js";
 import tools from "./tools.js";
 import trust from "./trust.js";
 import validation from "./validation.js";
 
 const topics = [
   validation,
+  tolerance,
   schemas,
   discovery,
   calls,
   faults,
+  outcomes,
+  exactValues,
   credentials,
   oauth,
+  oauthGrants,
   client,
   addresses,
   options,

@@ -251,3 +251,19 @@ test("serve puts a module's provider on loopback, and says why it cannot", async
     assert.match(stderr, words);
   }
 });
+
+test("invoke and wait print an output's long integers exactly, and as text", async () => {
+  const body = '{"execution_id":"e1","status":"completed","output":{"ids":[1234567890123456789],"a":"\u202e"}}';
+  const { origin } = await serve(() => new Response(body));
+  consumer.write("exact.json", JSON.stringify(descriptorAt(origin)));
+  consumer.write("exact-execution.json", (await run(["invoke", "exact.json", ...HI, "--no-wait"])).stdout);
+  for (const args of [
+    ["invoke", "exact.json", ...HI],
+    ["wait", "exact-execution.json"],
+  ]) {
+    assert.equal((await run(args)).stdout, '{\n  "ids": [\n    1234567890123456789\n  ],\n  "a": "\\u202e"\n}\n');
+    const { stdout, json } = await run([...args, "--json"]);
+    assert.match(stdout, /\[\s+1234567890123456789\s+\]/);
+    assert.equal(json().status, "completed");
+  }
+});

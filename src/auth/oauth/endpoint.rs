@@ -52,6 +52,7 @@ pub fn plan(
     check_origin(origins, url)?;
     let mut request = Request { method: Method::Post, ..Request::get(url.clone()) };
     let mut fields = grant.to_vec();
+    fields.extend(client.parameters());
     let id = &*client.client_id;
     match client.client_secret.as_deref() {
         None => fields.push(("client_id", id)),
@@ -90,6 +91,7 @@ pub fn read(session: &Session<impl Host>, reply: &Reply, requested_at: f64) -> R
         access_token: response.access_token,
         refresh_token: response.refresh_token,
         expires_at: lifetime.map(|seconds| requested_at + (seconds.min(LONGEST_LIFETIME) * 1000.0).floor()),
+        grant: None,
     };
     secrets::hide_tokens(session, &tokens);
 

@@ -53,8 +53,12 @@ impl<'a, H: Host> Renewal<'a, H> {
 
         let mut watcher = LeaseWatcher::default();
         loop {
-            let state = slot.read();
+            let mut state = slot.read();
             secrets::hide_tokens(session, &state.tokens);
+            // A token that was requested for another audience must not go to this one.
+            if state.parameters != slot.parameters {
+                state.tokens.access_token = None;
+            }
             if let Some(token) = state.tokens.access_token.as_ref().filter(|_| state.is_saved || !client.has_on_tokens)
             {
                 return Ok(token.clone());
@@ -99,6 +103,12 @@ impl<'a, H: Host> Renewal<'a, H> {
         let Self { session, client, issuer, slot, .. } = self;
         let grant: &[_] = match &refresh_token {
             Some(token) => &[("grant_type", "refresh_token"), ("refresh_token", token)],
+            // Client credentials would make the call act as the app, and no longer as the user.
+            None if client.tokens.grant.is_some() => {
+                let message = "The user's token has expired or was refused, and there is no refresh token. \
+                               Ask the user to authorize again.";
+                return Err(endpoint::token_refused(message.into()).into());
+            }
             None if issuer.scopes.is_empty() => &[("grant_type", "client_credentials")],
             None => &[("grant_type", "client_credentials"), ("scope", &issuer.scopes)],
         };
@@ -118,10 +128,12 @@ impl<'a, H: Host> Renewal<'a, H> {
         let mut tokens = endpoint::read(session, &reply, requested_at)?;
         // Client credentials need no refresh token, and a server that does not rotate them sends none back.
         tokens.refresh_token = refresh_token.map(|old| tokens.refresh_token.take().unwrap_or(old));
+        tokens.grant = client.tokens.grant;
         let renews_at = tokens.expires_at.map(|time| time - EARLIEST_RENEWAL_MS.min((time - requested_at) / 10.0));
         slot.update(&mut |state| {
             state.tokens = tokens.clone();
             state.renews_at = renews_at;
+            state.parameters = slot.parameters.clone();
             state.is_saved = false;
         });
         slot.add_alias(&tokens);

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::endpoint::Issuer;
 use crate::{
+    address::form,
     http::{CacheKind, Host},
     json::{self, Fields, Json, OwnedJson},
-    options::{OAuthClient, Tokens},
+    options::{Grant, OAuthClient, Tokens},
 };
 
 #[derive(Default, Serialize)]
@@ -14,6 +15,8 @@ pub struct TokenState {
     pub tokens: Tokens,
     /// When the access token should be renewed, in milliseconds since 1970.
     pub renews_at: Option<f64>,
+    /// The client's `parameters` that the access token was requested with, as a form.
+    pub parameters: String,
     /// Whether the caller has these tokens: either it gave them, or its `onTokens` has finished.
     pub is_saved: bool,
     /// The number of the latest lease.
@@ -36,20 +39,23 @@ pub struct TokenSlot<'a, H> {
     pub host: &'a H,
     client: &'a OAuthClient,
     issuer: &'a Issuer,
+    /// The client's `parameters`, as a form.
+    pub parameters: String,
     key: String,
 }
 
 impl<'a, H: Host> TokenSlot<'a, H> {
     pub fn find(host: &'a H, client: &'a OAuthClient, issuer: &'a Issuer) -> Self {
-        let key = cache_key(client, issuer, &client.tokens);
+        let parameters = form::write(&client.parameters().collect::<Vec<_>>());
+        let key = cache_key(client, issuer, &parameters, &client.tokens);
         // `add_alias` may have left another key here. A key is a JSON array, whereas a state is an object.
         let aliased_key = host.cache_get(CacheKind::Tokens, &key).filter(|text| text.starts_with('['));
-        Self { host, client, issuer, key: aliased_key.unwrap_or(key) }
+        Self { host, client, issuer, parameters, key: aliased_key.unwrap_or(key) }
     }
 
     /// Makes a later call find this slot when its caller has stored these tokens and passes them in.
     pub fn add_alias(&self, tokens: &Tokens) {
-        let key = cache_key(self.client, self.issuer, tokens);
+        let key = cache_key(self.client, self.issuer, &self.parameters, tokens);
         if key != self.key {
             self.host.cache_set(CacheKind::Tokens, &key, &self.key);
         }
@@ -59,8 +65,8 @@ impl<'a, H: Host> TokenSlot<'a, H> {
     pub fn read(&self) -> TokenState {
         let cached = self.host.cache_get(CacheKind::Tokens, &self.key).and_then(|text| TokenState::read(&text));
         cached.unwrap_or_else(|| {
-            let tokens = self.client.tokens.clone();
-            TokenState { renews_at: tokens.expires_at, tokens, is_saved: true, ..TokenState::default() }
+            let (tokens, parameters) = (self.client.tokens.clone(), self.parameters.clone());
+            TokenState { renews_at: tokens.expires_at, tokens, parameters, is_saved: true, ..TokenState::default() }
         })
     }
 
@@ -72,8 +78,8 @@ impl<'a, H: Host> TokenSlot<'a, H> {
     }
 }
 
-/// A refresh token can be spent only once. So if there is one, skills that name different scopes share its slot.
-fn cache_key(client: &OAuthClient, issuer: &Issuer, tokens: &Tokens) -> String {
+/// A refresh token can be spent only once. So if there is one, calls with other scopes or parameters share its slot.
+fn cache_key(client: &OAuthClient, issuer: &Issuer, parameters: &str, tokens: &Tokens) -> String {
     let has_refresh_token = tokens.refresh_token.is_some();
     let parts = [
         Some(issuer.url.as_str()),
@@ -82,6 +88,8 @@ fn cache_key(client: &OAuthClient, issuer: &Issuer, tokens: &Tokens) -> String {
         tokens.refresh_token.as_deref(),
         tokens.access_token.as_deref().filter(|_| !has_refresh_token),
         Some(&*issuer.scopes).filter(|_| !has_refresh_token),
+        Some(parameters).filter(|_| !has_refresh_token),
+        tokens.grant.map(Grant::name).filter(|_| !has_refresh_token),
     ];
     json::write(&parts.map(Option::unwrap_or_default)[..]).into_text()
 }
@@ -95,8 +103,10 @@ impl TokenState {
                 access_token: tokens.text("accessToken"),
                 refresh_token: tokens.text("refreshToken"),
                 expires_at: tokens.number("expiresAt"),
+                grant: tokens.parsed("grant", Grant::parse),
             },
             renews_at: fields.number("renews_at"),
+            parameters: fields.text("parameters").unwrap_or_default(),
             is_saved: fields.flag("is_saved"),
             lease: fields.number("lease").unwrap_or_default() as u32,
             heartbeat: fields.number("heartbeat").map(|count| count as u32),

@@ -1,6 +1,8 @@
 // Prints the progress and the result of a call, and handles Ctrl-C.
+import { exactOutputText } from "../exact-output.js";
 import { type CallOptions, type Execution, type Result, SkillError, type SkillEvent } from "../load-inline.js";
 import { EXIT } from "./failure.js";
+import { indentJson } from "./indent-json.js";
 import { printWarnings } from "./problems.js";
 import { stderr, stdout, printable, printableBlock, toJson } from "./terminal.js";
 
@@ -62,7 +64,18 @@ export async function follow<T>(
   }
 }
 
-export function printResult({ output, ...rest }: Result, { json }: { json?: boolean }): void {
+/** Like `toJson`, for JSON text, whose numbers stay as they are written. */
+const exactJson = (text: string) => indentJson(text).split("\n").map(printable).join("\n");
+
+export function printResult(result: Result, { json }: { json?: boolean }): void {
+  const { output, ...rest } = result;
+  const exact = exactOutputText(result);
+  if (exact !== undefined) {
+    if (json) return stdout.line(exactJson(`${JSON.stringify(rest).slice(0, -1)},"output":${exact}}`));
+    // Nothing is rounded here, so there is no need to warn of it.
+    printWarnings(rest.warnings.filter(({ code }) => code !== "number-rounded"));
+    return stdout.line(exactJson(exact));
+  }
   const base64 = output instanceof Uint8Array ? Buffer.from(output).toString("base64") : undefined;
   if (json) return stdout.line(toJson({ ...rest, ...(base64 === undefined ? { output } : { output_base64: base64 }) }));
   printWarnings(rest.warnings);

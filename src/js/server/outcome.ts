@@ -1,5 +1,7 @@
 // What a skill gave or threw, in the form that `src/wasm/server/host.rs` reads.
 import type { ExecutionError } from "../documents.js";
+import { SkillError } from "../error.js";
+import type { Diagnostic } from "../types.js";
 import { culpritOf, isOutOfStack, stringify } from "../values.js";
 import { OutcomeKind } from "../wasm/server.js";
 
@@ -20,6 +22,42 @@ function jsonOutcome(kind: OutcomeKind, value: unknown): Outcome {
 
 export function outputOutcome(output: unknown): Outcome {
   return output === undefined ? { kind: OutcomeKind.Output } : jsonOutcome(OutcomeKind.Output, output);
+}
+
+/** `notifyOperator` is called if the caller is not told everything. */
+export function thrownOutcome(error: unknown, notifyOperator: () => void): Outcome {
+  if (error instanceof SkillError && isMeantForTheCaller(error)) return errorOutcome(error);
+  notifyOperator();
+  if (!(error instanceof SkillError)) return CRASH;
+  // The library's own errors name the servers behind this one, and quote their replies.
+  const details = inputDiagnostics(error);
+  const message = details
+    ? "A call that this skill makes was refused for its inputs. See details."
+    : "A call that this skill makes has failed. Its provider has the details.";
+  return errorOutcome({ code: error.code, message, details, ...(error.retry && { retry: error.retry }) });
+}
+
+/** One that the operator made with `new` has the default reason, and is about no request. */
+function isMeantForTheCaller({ reason, url, execution }: SkillError): boolean {
+  return reason === "provider" && url === undefined && execution === undefined;
+}
+
+/** The inputs of the inner call were refused by our own check, or by its provider with a 400. */
+function inputDiagnostics({ reason, status, url, details }: SkillError): Partial<Diagnostic>[] | undefined {
+  if (!Array.isArray(details) || (reason !== "invalid-inputs" && !(reason === "http" && status === 400))) return;
+  const innerHost = url && new URL(url).hostname;
+  const diagnostics = (details as Diagnostic[])
+    .filter((diagnostic) => typeof diagnostic?.path === "string")
+    .map(({ code, path, message, expected, actual, hint }) => ({
+      code,
+      path,
+      message,
+      expected,
+      actual,
+      ...(hint && { hint }),
+    }))
+    .filter((diagnostic) => !innerHost || !JSON.stringify(diagnostic).includes(innerHost));
+  return diagnostics.length > 0 ? diagnostics : undefined;
 }
 
 /** Only the protocol's members go out, and only in the protocol's types. */

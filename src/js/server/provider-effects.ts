@@ -1,10 +1,9 @@
 // The operator's `authenticate`, `run` and keys, wrapped for `src/wasm/server/effects.rs`.
 import { runEngine } from "../engine-slot.js";
-import { SkillError } from "../error.js";
 import { sign } from "../keys.js";
 import type { Principal as CorePrincipal, Job } from "../wasm/server.js";
 import { Effects } from "./effects.js";
-import { CRASH, type Outcome, errorOutcome, outputOutcome } from "./outcome.js";
+import { CRASH, type Outcome, outputOutcome, thrownOutcome } from "./outcome.js";
 import { publicKeys } from "./signing.js";
 import type { Principal, ProviderOptions } from "./types.js";
 
@@ -65,8 +64,7 @@ export class ProviderEffects extends Effects<ProviderOptions> {
       this.#outcome = outputOutcome(output);
     } catch (error) {
       const isOurAbort = this.#controller?.signal.aborted && error === this.#controller.signal.reason;
-      if (!(error instanceof SkillError) && !isOurAbort) this.notifyOperator(error);
-      this.#outcome = error instanceof SkillError ? errorOutcome(error) : CRASH;
+      this.#outcome = isOurAbort ? CRASH : thrownOutcome(error, () => this.notifyOperator(error));
     }
     this.#onOutcome?.();
   }

@@ -1,9 +1,10 @@
 // Turns functions into skills that can be discovered and called.
-import { SkillError, inCore } from "../error.js";
+import { inCore } from "../error.js";
 import { aString } from "../rules.js";
 import { tagOf } from "../values.js";
 import { WasmProvider } from "../wasm/server.js";
-import { CRASH, type Outcome, errorOutcome, outputOutcome } from "./outcome.js";
+import { librarySchemaErrors } from "./library-schemas.js";
+import { type Outcome, errorOutcome, outputOutcome, thrownOutcome } from "./outcome.js";
 import { perEnv } from "./per-env.js";
 import { ProviderEffects } from "./provider-effects.js";
 import { coreOptions } from "./provider-options.js";
@@ -11,7 +12,12 @@ import { runTask } from "./task.js";
 import type { Principal, ProviderOptions, SkillProvider } from "./types.js";
 
 function build(given: ProviderOptions) {
-  const core = inCore(() => new WasmProvider(coreOptions(given)));
+  const checked = coreOptions(given);
+  const operator = new ProviderEffects(given);
+  // These come first, because such a schema may also be what makes its skill invalid.
+  for (const error of librarySchemaErrors(given.skills)) operator.notifyOperator(error);
+  const core = inCore(() => new WasmProvider(checked));
+  for (const warning of core.warnings()) operator.report(warning);
   // The skills are copied, because the core refers to each by its position.
   return { core, options: { ...given, skills: [...given.skills] } };
 }
@@ -42,12 +48,9 @@ export function createProvider<Env = any, P extends Principal = Principal>(
     fail: (executionId, error, env) =>
       end(executionId, env, (effects) => {
         if (typeof error === "string") return errorOutcome({ message: error });
+        if (tagOf(error) === "Object" && !(error instanceof Error)) return errorOutcome(error);
         // An exception that was caught and passed on may hold anything, so it is treated as one that `run` threw.
-        if (error instanceof SkillError || (tagOf(error) === "Object" && !(error instanceof Error))) {
-          return errorOutcome(error as SkillError);
-        }
-        effects.notifyOperator(error);
-        return CRASH;
+        return thrownOutcome(error, () => effects.notifyOperator(error));
       }),
   };
 }

@@ -2,7 +2,7 @@
 
 use super::{catalog::PublishedSkill, host::ProviderHost};
 use crate::{
-    diagnostics::wording::{printable, quote},
+    diagnostics::{describe_rounded_integers, wording::quote},
     error::{Reason, SkillError},
     json::{self, Json, OwnedJson},
     schema::{Budget, Checker, Skipped},
@@ -17,10 +17,11 @@ pub async fn check(
     inputs: Json<'_>,
     max_bytes: usize,
 ) -> Result<OwnedJson, ErrorResponse> {
-    // `run` would get such a number as Infinity.
-    if let Some(number) = inputs.tokens().find(|token| token.as_double().is_some_and(f64::is_infinite)) {
-        let message = format!("The inputs hold {}, which is too large for a number.", printable(number.text()));
-        return Err(ErrorResponse::new(400, message));
+    // `run` would get another number than was sent, or Infinity.
+    let rounded = describe_rounded_integers(inputs, "", "Send it as a string, if the skill takes one.");
+    if !rounded.is_empty() {
+        let summary = format!("The inputs for {} are not valid", quote(&skill.id));
+        return Err(ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, &rounded)));
     }
     let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
     let budget = &Budget::for_one_call();

@@ -1,6 +1,10 @@
 //! A provider, and the checks that are made once, when it is created.
 
-use super::{catalog::Catalog, options::ProviderOptions, signer::Signer};
+use super::{
+    catalog::{Catalog, SAMPLE_BASE_URL},
+    options::ProviderOptions,
+    signer::Signer,
+};
 use crate::{
     address::Url, error::SkillError, json::Json, limits, model::ProviderInfo, server::cors::Cors, validation::Source,
 };
@@ -40,6 +44,11 @@ impl Provider {
             max_bytes: options.max_bytes.map_or(limits::DOCUMENT_BYTES, |bytes| bytes as usize),
             retention_ms: options.retention_ms.unwrap_or(DEFAULT_RETENTION_MS),
         })
+    }
+
+    /// What the operator should hear of, though the provider can start.
+    pub fn warnings(&self) -> Vec<SkillError> {
+        self.catalog.oversized_documents(self.base_url.as_ref().map_or(SAMPLE_BASE_URL, Url::as_str), self.has_store)
     }
 }
 

@@ -5,6 +5,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     discovery::descriptor::SkillRef,
+    error::SkillError,
+    memory,
     validation::{Source, Unreadable, UnwritableInput},
     wasm::convert::from_js,
 };
@@ -66,6 +68,13 @@ impl JsArgument {
             ArgumentKind::Unwritable => Argument::Refused(Unreadable::unwritable(&String::from(self.text()))),
             ArgumentKind::TooDeep => Argument::Refused(Unreadable::too_deep()),
         }
+    }
+
+    /// For an argument that a call holds while it waits, as many such calls together could use up the memory.
+    pub fn copy_in_if_room(&self, max_bytes: usize) -> Result<Argument, SkillError> {
+        let length = self.length() as usize;
+        let has_room = length > max_bytes || memory::has_room_to_process(length);
+        has_room.then(|| self.copy_in(max_bytes)).ok_or_else(|| SkillError::out_of_memory("this call's arguments"))
     }
 
     /// wasm-bindgen copies a string one character at a time, which takes as long as validating it. This copies it in

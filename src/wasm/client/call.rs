@@ -40,6 +40,8 @@ pub struct CallResult {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint8Array | undefined")]
     output_bytes: JsValue,
+    /// The output's text, if parsing `json` will round an integer in it.
+    exact_output: Option<String>,
 }
 
 /// Freeing it drops the future, which clears its timers and ends its requests.
@@ -92,12 +94,13 @@ impl CallResult {
 
 impl From<OwnedJson> for CallResult {
     fn from(json: OwnedJson) -> Self {
-        Self { json: json.into_text(), output_bytes: JsValue::UNDEFINED }
+        Self { json: json.into_text(), output_bytes: JsValue::UNDEFINED, exact_output: None }
     }
 }
 
 impl From<InvocationResponse> for CallResult {
     fn from(response: InvocationResponse) -> Self {
-        Self::of(&response).with_output_bytes(response.output_bytes.as_deref())
+        let result = Self::of(&response).with_output_bytes(response.output_bytes.as_deref());
+        Self { exact_output: response.exact_output, ..result }
     }
 }

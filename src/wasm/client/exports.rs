@@ -11,6 +11,7 @@ use crate::{
     address::target,
     auth::code_flow,
     discovery::{self, Target, descriptor},
+    error::SkillError,
     http::parse_address,
     invocation,
     json::{self, Json},
@@ -42,10 +43,10 @@ pub fn validate(document: &JsArgument, is_index: bool, edition: Option<String>) 
     json::write(&verdict).text().into()
 }
 
-/// Returns a valid descriptor's text. `is_tolerant` lets unknown members pass, as for a fetched descriptor.
+/// Returns a valid descriptor's text.
 #[wasm_bindgen(js_name = acceptDescriptor, unchecked_return_type = "string")]
-pub fn accept_descriptor(document: &JsArgument, is_tolerant: bool) -> Result<JsValue, JsValue> {
-    let audience = if is_tolerant { Audience::Consumer } else { Audience::Author };
+pub fn accept_descriptor(document: &JsArgument, keeps_unknown_members: bool) -> Result<JsValue, JsValue> {
+    let audience = if keeps_unknown_members { Audience::Forwarder } else { Audience::Author };
     Ok(valid_descriptor(&document.copy_in(limits::DOCUMENT_BYTES), audience)?.text().into())
 }
 
@@ -84,6 +85,13 @@ pub fn validate_inputs(
         let inputs = Inputs { source: inputs.source(), unwritable: &unwritable };
         Ok(CallResult::of(&invocation::validate_inputs(session, descriptor.source(), inputs).await))
     }))
+}
+
+/// Returns the JSON Pointer of the first integer that `JSON.parse` would round, if the document is JSON and has one.
+#[wasm_bindgen(js_name = findRoundedInteger)]
+pub fn find_rounded_integer(document: &JsArgument) -> Option<String> {
+    let document = document.copy_in(limits::DOCUMENT_BYTES);
+    Some(json::rounded_integers(document.source().read().ok()?).next()?.pointer)
 }
 
 #[wasm_bindgen(js_name = isCompatible)]
@@ -154,7 +162,7 @@ pub fn discover(address: String, is_registry: bool, options: JsOptions, hooks: H
 pub fn get_descriptor(skill: JsArgument, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let skill = skill.copy_in(session.options.argument_bytes());
-        Ok(descriptor::resolve(session, skill.as_skill()).await?.json.into())
+        Ok(descriptor::get(session, skill.as_skill()).await?.into())
     })
 }
 
@@ -169,8 +177,8 @@ pub fn invoke(
 ) -> Result<Call, JsValue> {
     let unwritable = inputs.unwritable_inputs()?;
     Ok(Call::new(options, hooks, async move |session| {
-        let skill = skill.copy_in(session.options.argument_bytes());
-        let inputs = inputs.copy_in(session.options.argument_bytes());
+        let skill = skill.copy_in_if_room(session.options.argument_bytes())?;
+        let inputs = inputs.copy_in_if_room(session.options.argument_bytes())?;
         let inputs = Inputs { source: inputs.source(), unwritable: &unwritable };
         if waits {
             Ok(invocation::invoke(session, skill.as_skill(), inputs).await?.into())
@@ -184,7 +192,8 @@ pub fn invoke(
 #[wasm_bindgen]
 pub fn resume(execution: JsArgument, waits: bool, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
-        let execution = execution.copy_in(session.options.total_bytes());
+        let execution =
+            execution.copy_in_if_room(session.options.total_bytes()).map_err(SkillError::after_acceptance)?;
         if waits {
             Ok(invocation::wait_for(session, execution.source()).await?.into())
         } else {

@@ -18,6 +18,8 @@ use crate::{
 pub struct WasmResponse {
     response: web_sys::Response,
     transfer: Transfer,
+    /// What is left of the platform's last chunk, which may be a whole large body.
+    unread: Option<Uint8Array>,
 }
 
 /// Ends the request if it is dropped before the last byte has arrived.
@@ -43,16 +45,17 @@ impl Drop for Transfer {
 }
 
 pub async fn send(hooks: &Hooks, request: &Request) -> Result<WasmResponse, NetworkFailure> {
-    let unsent = |error| NetworkFailure { never_connected: true, may_be_cors: false, ..failure(hooks, error) };
+    let unsent = |error| NetworkFailure { never_connected: true, ..failure(hooks, error) };
     let controller = AbortController::new().map_err(unsent)?;
     let request = build(request, Some(&controller.signal())).map_err(unsent)?;
     let mut transfer = Transfer { hooks: hooks.clone(), controller, request, reader: None, is_done: false };
 
-    let response = settled(hooks.fetch(&transfer.request)).await.map_err(|error| failure(hooks, error))?;
+    let response = settled(hooks.fetch(&transfer.request)).await;
+    let response = response.map_err(|error| diagnosed(hooks.diagnose_fetch(&error), error))?;
     let response: web_sys::Response = response.unchecked_into();
     transfer.reader = response.body().map(|body| body.get_reader().unchecked_into());
     transfer.is_done = transfer.reader.is_none();
-    Ok(WasmResponse { response, transfer })
+    Ok(WasmResponse { response, transfer, unread: None })
 }
 
 pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys::Request, JsValue> {
@@ -87,8 +90,11 @@ pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys:
 }
 
 pub fn failure(hooks: &Hooks, error: JsValue) -> NetworkFailure {
-    let diagnosis = from_js(hooks.diagnose(&error)).unwrap_or_default();
-    NetworkFailure { cause: Some(to_cause(error)), ..diagnosis }
+    diagnosed(hooks.diagnose(&error), error)
+}
+
+fn diagnosed(diagnosis: JsValue, error: JsValue) -> NetworkFailure {
+    NetworkFailure { cause: Some(to_cause(error)), ..from_js(diagnosis).unwrap_or_default() }
 }
 
 impl ResponseStream for WasmResponse {
@@ -110,9 +116,20 @@ impl ResponseStream for WasmResponse {
     }
 
     async fn chunk(&mut self, most: usize) -> Result<Option<Vec<u8>>, NetworkFailure> {
-        let Transfer { hooks, reader: Some(reader), is_done, .. } = &mut self.transfer else {
-            return Ok(None);
-        };
+        if self.unread.is_none() {
+            self.unread = self.transfer.read().await?;
+        }
+        let Some(unread) = self.unread.take() else { return Ok(None) };
+        let (length, cut) = (unread.length(), most as u32);
+        self.unread = (length > cut).then(|| unread.subarray(cut, length));
+        Ok(Some(unread.subarray(0, cut).to_vec()))
+    }
+}
+
+impl Transfer {
+    /// Returns the platform's next chunk, or `None` at the end of the body.
+    async fn read(&mut self) -> Result<Option<Uint8Array>, NetworkFailure> {
+        let Self { hooks, reader: Some(reader), is_done, .. } = self else { return Ok(None) };
         let read = settled(reader.read()).await.map_err(|error| failure(hooks, error))?;
         let read: ReadableStreamReadResult = read.unchecked_into();
         *is_done = read.get_done() == Some(true);
@@ -124,6 +141,6 @@ impl ResponseStream for WasmResponse {
         if !js_sys::ArrayBuffer::is_view(&chunk) {
             return Err(failure(hooks, JsError::new("the body is not a stream of bytes").into()));
         }
-        Ok(Some(chunk.subarray(0, chunk.length().min(most as u32)).to_vec()))
+        Ok(Some(chunk))
     }
 }

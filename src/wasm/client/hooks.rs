@@ -22,6 +22,9 @@ extern "C" {
     /// Returns the `NetworkFailure` that an error stands for.
     #[wasm_bindgen(method)]
     pub fn diagnose(this: &Hooks, error: &JsValue) -> JsValue;
+    /// The same, for an error that `fetch` itself rejected with.
+    #[wasm_bindgen(method, js_name = diagnoseFetch)]
+    pub fn diagnose_fetch(this: &Hooks, error: &JsValue) -> JsValue;
 
     /// `kind` is a `CacheKind`.
     #[wasm_bindgen(method, js_name = cacheGet)]

@@ -34,6 +34,11 @@ impl WasmProvider {
         Ok(Self(Rc::new(Provider::new(from_js::<ProviderOptions>(options)?)?)))
     }
 
+    /// Each is in the form that an export throws.
+    pub fn warnings(&self) -> Vec<JsValue> {
+        self.0.warnings().into_iter().map(JsValue::from).collect()
+    }
+
     pub fn handle(&self, effects: Effects) -> Task {
         let provider = self.0.clone();
         start_task(effects, async move |host| {

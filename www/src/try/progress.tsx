@@ -1,16 +1,25 @@
 // A call's timeline, its end, and its log.
 import { useEffect, useRef } from "preact/hooks";
 import { type Result, SkillError } from "skill-sharing";
+import { indentJson } from "../../../src/js/cli/indent-json.js";
+import { exactOutputText } from "../../../src/js/exact-output.js";
 import { Inbox } from "../demo/inbox.js";
 import { redact } from "../secrets.js";
 import { Failure } from "../ui/failure.js";
 import { Code, Explanations } from "../ui/text.js";
 import type { Call, Exchange } from "./call.js";
 
+function textOf(result: Result): string | undefined {
+  const { output } = result;
+  const exact = exactOutputText(result);
+  if (exact !== undefined) return indentJson(exact);
+  if (output instanceof Uint8Array) return undefined;
+  return typeof output === "string" ? output : JSON.stringify(output, null, 2);
+}
+
 function Output({ result, call }: { result: Result; call: Call }) {
   const { output, warnings } = result;
-  const text =
-    typeof output === "string" ? output : output instanceof Uint8Array ? undefined : JSON.stringify(output, null, 2);
+  const text = textOf(result);
   return (
     <>
       <h3>Output</h3>

@@ -8,14 +8,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::options::ProviderOptions;
 use crate::{
-    error::{Reason, SkillError},
+    diagnostics::wording::quote,
+    error::{Code, Reason, SkillError},
     json::{self, Json, OwnedJson},
+    limits,
     model::Edition,
     trust::signing,
     validation::{self, Audience, DocumentKind, Source},
 };
-pub use skill::PublishedSkill;
+pub use skill::{PublishedSkill, SAMPLE_BASE_URL};
 use text::IndexText;
+
+/// About what a proof adds to a document.
+const PROOF_BYTES: usize = 500;
 
 pub struct Catalog {
     pub edition: Edition,
@@ -71,6 +76,23 @@ impl Catalog {
         let vary =
             Vec::from_iter(self::credential_headers(skills.iter().filter(|skill| skill.has_visible_auth()))).join(", ");
         Ok(Self { edition, skills, positions_by_id, index, credential_headers, vary })
+    }
+
+    /// Returns an error for each document that is larger than clients read by default.
+    pub fn oversized_documents(&self, base_url: &str, is_polled: bool) -> Vec<SkillError> {
+        let proof_bytes = if self.edition == Edition::Signed { PROOF_BYTES } else { 0 };
+        let check = |subject: &str, text: String, limit: usize| {
+            let message = format!(
+                "{subject} is larger than {}, so clients refuse it unless they raise maxBytes. Make it smaller.",
+                limits::size_in_words(limit)
+            );
+            (text.len() + proof_bytes > limit).then(|| SkillError::new(Code::Validation, Reason::TooLarge, message))
+        };
+        let descriptors = self.skills.iter().filter_map(|skill| {
+            let subject = format!("The descriptor of {}", quote(&skill.id));
+            check(&subject, skill.text.descriptor(base_url, is_polled), limits::SMALL_DOCUMENT_BYTES)
+        });
+        descriptors.chain(check("The index", self.write_index(base_url, |_| true), limits::DOCUMENT_BYTES)).collect()
     }
 
     pub fn find(&self, id: &str) -> Option<&PublishedSkill> {

@@ -12,6 +12,9 @@ use crate::{
     validation::{self, Audience, DocumentKind, Source},
 };
 
+/// The real URLs may depend on the request, and any will do for the checks.
+pub const SAMPLE_BASE_URL: &str = "https://provider.example";
+
 pub struct PublishedSkill {
     /// Its position in the `skills` option, by which the host finds its `run`.
     pub position: usize,
@@ -36,8 +39,7 @@ impl PublishedSkill {
     ) -> Result<Self, SkillError> {
         let summary = Summary::read(draft.members.as_json());
         let text = SkillText::new(&draft, &summary);
-        // The real URLs depend on the request, and any will do for the checks.
-        let descriptor = OwnedJson::from_text(text.descriptor("https://provider.example", true));
+        let descriptor = OwnedJson::from_text(text.descriptor(SAMPLE_BASE_URL, true));
         check_descriptor(&descriptor, &summary, position)?;
 
         let Skill { id, capability_type, access, auth, parameters, endpoint, .. } = Skill::read(descriptor.as_json());
