@@ -2,11 +2,29 @@
 import { expect } from "chai";
 import { discover, generateSigningKey } from "skill-sharing";
 import { toTools } from "skill-sharing/tools";
-import { INPUTS, NEEDS_KEY, accepted, descriptorAt, fails, fakeFetch, rejection, running } from "./fixtures.js";
-import { ORIGIN, RESTRICTED, authenticate, providing, shout } from "./server/fixtures.js";
+import {
+  INPUTS,
+  KEY,
+  NEEDS_KEY,
+  accepted,
+  behindOAuth,
+  descriptorAt,
+  fails,
+  fakeFetch,
+  rejection,
+  running,
+} from "./fixtures.js";
+import { ORIGIN, RESTRICTED, authenticate, entry, providing, shout } from "./server/fixtures.js";
 
 const toolsOf = async (fetch, options) => toTools(await discover("a.example", { fetch }), { fetch, ...options });
 const serving = (ids) => providing({}, { skills: ids.map((id) => shout({ id })) }).fetch;
+const input = (name, type, schema) => ({ name, type, description: "", required: false, schema });
+
+/** The tool of a skill whose calls `answer` answers. */
+async function toolOf(descriptor, answer, options) {
+  const found = await discover(`${ORIGIN}/skill`, { fetch: () => Response.json(descriptor) });
+  return (await toTools(found, { fetch: fakeFetch(answer), retry: { max_attempts: 1 }, ...options }))[0];
+}
 
 export default {
   async "a tool is described by its skill, and gives its output"() {
@@ -39,6 +57,97 @@ export default {
     expect(new Set(await namesOf([...ids, names[1], names[1].replaceAll("_", ".")])).size).to.equal(ids.length + 2);
   },
 
+  async "a property whose name an API would refuse has an alias, and the skill gets its real name"() {
+    const node = { type: "object", properties: { "@type": { type: "string" }, children: { items: { $ref: "#" } } } };
+    const inputs = [
+      { ...input("filter[id]", "string"), required: true },
+      ...["a[b]", "a_b", "名前", "x".repeat(65)].map((name) => input(name, "integer")),
+      input("node", "object", node),
+      input("list", "array"),
+    ];
+    const [{ inputSchema, execute }] = await toolsOf(providing({ inputs, run: (given) => given }).fetch);
+    const names = Object.keys(inputSchema.properties);
+    const [type] = Object.keys(inputSchema.properties.node.allOf[0].properties);
+    for (const name of [...names, type]) expect(name).to.match(/^[a-zA-Z0-9_.-]{1,64}$/);
+    expect([names[0], names[2], inputSchema.required]).to.eql(["filter_id", "a_b", ["filter_id"]]);
+    expect([inputSchema.properties[names[3]].title, inputSchema.properties.list.items]).to.eql(["名前", {}]);
+
+    // A free-form key stays as it is, even if it is an input's alias.
+    const argumentsWith = ([id, ...numbered], key) => ({
+      [id]: "7",
+      ...Object.fromEntries(numbered.slice(0, 4).map((name, index) => [name, index])),
+      node: { [key]: "root", filter_id: 1, children: [{ [key]: "leaf" }] },
+    });
+    const real = argumentsWith(
+      inputs.map(({ name }) => name),
+      "@type",
+    );
+    const aliased = argumentsWith(names, type);
+    expect([await execute(aliased), await execute(real), aliased]).to.eql([real, real, argumentsWith(names, type)]);
+
+    const cycle = {};
+    cycle.self = cycle;
+    for (const [given, words] of [
+      [{}, /"filter\[id\]" is required[^]*is written "filter_id"/],
+      [{ filter_id: "1", "filter[id]": "2" }, /nothing ran[^]*given twice/],
+      [{ filter_id: "1", node: { at: new Map() } }, /Map/],
+      [{ filter_id: "1", node: cycle }, /cycle/],
+    ]) {
+      expect((await fails(execute(given), "VALIDATION_ERROR", "invalid-inputs")).message).to.match(words);
+    }
+  },
+
+  async "the model is told that a skill did not run when its token could not be had"() {
+    const credentials = { oauth2: { clientId: "app", clientSecret: KEY }, origins: [ORIGIN] };
+    const { execute } = await toolOf(behindOAuth(ORIGIN), () => new Response("", { status: 500 }), { credentials });
+    const { message, mayHaveRun } = await rejection(execute(INPUTS));
+    expect(mayHaveRun).to.equal(false);
+    expect(message)
+      .to.match(/did not run/)
+      .and.not.match(/may have run/);
+  },
+
+  async "the model is given a failure's details, but no secret"() {
+    const details = {
+      field: "iban",
+      echo: `Bad ${KEY}`,
+      [KEY]: 1,
+      upstream: { Authorization: "Basic theirs" },
+      id: 2 ** 63,
+    };
+    const error = { code: "BAD_ACCOUNT", message: "Refused", details };
+    const told = async (body, status) => {
+      const options = { credentials: { apiKey: KEY, origins: [ORIGIN] } };
+      const { execute } = await toolOf(descriptorAt(ORIGIN, NEEDS_KEY), () => Response.json(body, { status }), options);
+      return (await rejection(execute(INPUTS))).message;
+    };
+    for (const message of [
+      await told({ execution_id: "e1", status: "failed", error }, 200),
+      await told({ error }, 400),
+    ]) {
+      expect(message).to.include('"field":"iban"').and.include("about 9.223e+18");
+      for (const hidden of [KEY, "theirs", "See details"]) expect(message).not.to.include(hidden);
+    }
+    expect(await told({ error }, 401)).not.to.include("iban");
+    expect(await told({ error: { ...error, details: "x".repeat(100_000) } }, 400)).to.have.length.below(5000);
+  },
+
+  async "descriptors that stall share one deadline, and cost other providers nothing"() {
+    const stalling = Array.from({ length: 120 }, (_, index) => entry("https://b.example", `b.skill-${index}`));
+    const sound = await discover("a.example", { fetch: serving(["a.sound"]) });
+    const atHand = await discover("a.example", { fetch: serving(["a.at-hand"]), descriptors: true });
+    const fetch = fakeFetch((request) =>
+      request.url.startsWith(ORIGIN) ? serving(["a.sound"])(request) : new Promise(() => {}),
+    );
+    const reasons = [];
+    const onSkip = ({ reason }) => reasons.push(reason);
+    const tools = await toTools([{ ...sound, skills: stalling }, sound, atHand], { fetch, timeoutMs: 700, onSkip });
+    expect(tools.map(({ name }) => name.split("__")[0])).to.eql(["a_sound", "a_at-hand"]);
+    expect(reasons).to.eql(stalling.map(() => "deadline"));
+    // Only the first six that stall were ever asked for.
+    expect(fetch.requests).to.have.length(6 + 1);
+  },
+
   async "a failure tells the model whether to call again"() {
     const refusal = (status) => () => Response.json({ message: "Its words" }, { status });
     const [start, poll] = [accepted, running].map(
@@ -51,6 +160,7 @@ export default {
       [{}, refusal(400), "VALIDATION_ERROR", "http", /Its words.*Correct the arguments/],
       [{}, refusal(429), "ENDPOINT_UNREACHABLE", "http", /call again later/],
       [{}, refusal(500), "ENDPOINT_UNREACHABLE", "http", /do not call it again/],
+      [{}, refusal(503), "ENDPOINT_UNREACHABLE", "http", /do not call it again/],
       [
         {},
         () => Promise.reject(new TypeError("Lost")),
@@ -60,12 +170,7 @@ export default {
       ],
       [{}, ({ method }) => (method === "POST" ? start : poll)(), "INVOCATION_TIMEOUT", "deadline", /running still/],
     ]) {
-      const found = await discover(`${ORIGIN}/skill`, { fetch: () => Response.json(descriptorAt(ORIGIN, changes)) });
-      const [{ execute }] = await toTools(found, {
-        fetch: fakeFetch(answer),
-        timeoutMs: 500,
-        retry: { max_attempts: 1 },
-      });
+      const { execute } = await toolOf(descriptorAt(ORIGIN, changes), answer, { timeoutMs: 500 });
       expect((await fails(execute(INPUTS), code, reason)).message).to.match(advice);
     }
   },
