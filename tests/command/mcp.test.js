@@ -6,8 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { SkillError, memoryStore } from "skill-sharing/provider";
-import { DEFERRED, RESTRICTED, authenticate, providing, shout } from "../behaviour/server/fixtures.js";
-import { bin, consumer, run } from "../harness/command.js";
+import { descriptorAt } from "../behaviour/fixtures.js";
+import { DEFERRED, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
+import { bin, consumer, run, start } from "../harness/command.js";
 import { serve } from "../harness/serve.js";
 
 const skills = [
@@ -91,4 +92,167 @@ test("several providers' tools have names of their own, which do not hang on who
   assert.deepEqual(await names(), all.slice(1));
   const { code, stdout } = await run(["mcp", flaky.origin]);
   assert.deepEqual([code, stdout], [1, ""]);
+});
+
+/** A provider that is not ours. Each skill is a descriptor's changes, and `answer`, which answers its calls. */
+async function hostingBare(bare) {
+  const server = await serve(async (request) => {
+    const [, folder, id] = new URL(request.url).pathname.split("/");
+    if (folder === "call") return bare[id].answer(request);
+    if (folder === "skills") {
+      const { answer: _answer, stalls, ...changes } = bare[id];
+      await stalls;
+      const descriptor = descriptorAt(origin, {
+        id,
+        inputs: [],
+        output: { content_type: "application/json" },
+        ...changes,
+      });
+      return Response.json({
+        ...descriptor,
+        endpoint: { url: `${changes.at ?? origin}/call/${id}`, method: "POST" },
+        at: undefined,
+      });
+    }
+    const listed = Object.keys(bare).map((name) => entry(origin, name));
+    return Response.json({ protocol: { version: "1.0.0" }, provider: { name: "A" }, skills: listed });
+  });
+  const { origin } = server;
+  return server;
+}
+
+const giving = (body, type = "application/json", declared = type) => ({
+  output: { content_type: declared },
+  answer: () => new Response(body, { headers: { "content-type": type } }),
+});
+
+async function callerOf(t, bare) {
+  const client = await connect(t, [(await hostingBare(bare)).origin]);
+  return (name, inputs = {}) => client.callTool({ name, arguments: inputs });
+}
+
+test("a large output is sent in the fullest form that fits, and the connection survives", async (t) => {
+  const [plain, quoted] = [{ text: "x".repeat(5_400_000) }, { text: '"'.repeat(3_000_000) }];
+  const call = await callerOf(t, {
+    plain: giving(JSON.stringify(plain)),
+    quoted: giving(JSON.stringify(quoted)),
+    list: giving(JSON.stringify([quoted])),
+    file: giving(new Uint8Array(8_000_000), "application/pdf"),
+    small: giving("[1]"),
+  });
+  const once = await call("plain");
+  assert.ok(once.content[0].text === JSON.stringify(plain) && !once.structuredContent && !once.isError);
+  assert.ok((await call("quoted")).structuredContent.text === quoted.text);
+  for (const [name, words] of [
+    ["list", /completed, but its output of 6\.0 MB does not fit[^]*It begins:\n\[\{"text"/],
+    ["file", /completed, but its output of 8\.0 MB does not fit/],
+  ]) {
+    const { isError, content } = await call(name);
+    assert.equal(isError, true);
+    assert.match(content[0].text, words);
+  }
+  assert.equal((await call("small")).content[0].text, "[1]");
+});
+
+test("a list of tools that is too large for one message comes in pages", async (t) => {
+  const inputs = [{ name: "a", type: "string", description: "x".repeat(1_000_000), required: false }];
+  const names = Array.from({ length: 11 }, (_, index) => `wordy${index}`);
+  const { origin } = await hostingBare(Object.fromEntries(names.map((name) => [name, { inputs }])));
+  const client = await connect(t, [origin]);
+  // Waiting for the last tool keeps a slow machine from listing only some.
+  while ((await client.listTools()).tools.length < names.length) await sleep(200, undefined, { signal: t.signal });
+  assert.deepEqual(
+    (await client.listTools()).tools.map(({ name }) => name),
+    names,
+  );
+});
+
+test("an image or a sound is given as such, and any other file with its type", async (t) => {
+  const [png, jpeg, other] = ["89504e470d0a1a0a", "ffd8ffe0", "00010203"].map((hex) => Buffer.from(hex, "hex"));
+  const call = await callerOf(t, {
+    png: giving(png, "image/png"),
+    mislabelled: giving(jpeg, "image/jpeg", "image/png"),
+    sound: giving(other, "audio/wav"),
+    pdf: giving(other, "application/pdf", "Application/PDF; version=2"),
+    tiff: giving(other, "image/tiff"),
+  });
+  const resource = (name, mimeType) => ({
+    type: "resource",
+    resource: { uri: `skill-sharing:${name}`, mimeType, blob: other.toString("base64") },
+  });
+  for (const [name, expected] of Object.entries({
+    png: { type: "image", mimeType: "image/png", data: png.toString("base64") },
+    mislabelled: { type: "image", mimeType: "image/jpeg", data: jpeg.toString("base64") },
+    sound: { type: "audio", mimeType: "audio/wav", data: other.toString("base64") },
+    pdf: resource("pdf", "application/pdf"),
+    tiff: resource("tiff", "image/tiff"),
+  })) {
+    assert.deepEqual((await call(name)).content, [expected]);
+  }
+});
+
+test("a long integer keeps its digits in an output, and is refused as an argument", async (t) => {
+  const received = [];
+  const exact = '{"id":1234567890123456789}';
+  const call = await callerOf(t, {
+    exact: giving(exact),
+    takes: {
+      inputs: [{ name: "filter[ids]", type: "array", description: "", required: true }],
+      answer: async (request) => Response.json(received.push((await request.json()).inputs)),
+    },
+  });
+  const { isError, content } = await call("takes", { filter_ids: [{ id: 2 ** 53 }] });
+  assert.equal(isError, true);
+  assert.match(content[0].text, /nothing ran[^]*"filter_ids"[^]*as a string/);
+  await call("takes", { filter_ids: [Number.MAX_SAFE_INTEGER, 0.5] });
+  assert.deepEqual(received, [{ "filter[ids]": [Number.MAX_SAFE_INTEGER, 0.5] }]);
+
+  const result = await call("exact");
+  assert.deepEqual([result.content, result.structuredContent], [[{ type: "text", text: exact }], undefined]);
+});
+
+test("a target or a descriptor that stalls holds up no other tool, and is announced when it answers", async (t) => {
+  let release;
+  const stalls = new Promise((resolve) => (release = resolve));
+  const silent = await serve(() => new Promise(() => {}));
+  const slow = await hostingBare({ late: { ...giving("1"), stalls }, early: giving("2") });
+  // With this timeout nothing ends by itself, so whatever waited for the silent target would fail the test.
+  const client = await connect(t, [silent.origin, slow.origin, "--timeout", "600"]);
+  const stems = async () => (await client.listTools()).tools.map(({ name }) => name.split("__")[0]);
+  const announced = new Promise((resolve) =>
+    client.setNotificationHandler("notifications/tools/list_changed", resolve),
+  );
+  assert.deepEqual(await stems(), ["early"]);
+  release();
+  await announced;
+  assert.deepEqual(await stems(), ["late", "early"]);
+});
+
+test("the command ends when its host leaves, even while a target stalls", async () => {
+  const silent = await serve(() => new Promise(() => {}));
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1.0.0" } };
+  const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
+  assert.equal((await start(["mcp", silent.origin, "--timeout", "600"], { input }).ended).code, 0);
+});
+
+test("each target can have a secret of its own, and one that is shared brings a warning", async (t) => {
+  const keyed = { ...RESTRICTED, answer: ({ headers }) => Response.json(headers.get("x-api-key")) };
+  const first = await hostingBare({ first: keyed, borrowed: keyed });
+  const second = await hostingBare({ second: keyed, borrowed: { ...keyed, at: first.origin } });
+  const targets = [first.origin, second.origin];
+  const [firstOwn, secondOwn] = targets.map((origin) => `SKILL_SHARING_API_KEY_127_0_0_1_${new URL(origin).port}`);
+
+  const shared = { SKILL_SHARING_API_KEY: "shared-key" };
+  const { stderr } = await run(["mcp", ...targets], { env: shared });
+  assert.match(stderr, new RegExp(`^warning: .*SKILL_SHARING_API_KEY goes to each.*${firstOwn}, ${secondOwn}$`, "m"));
+  assert.doesNotMatch(stderr, /shared-key/);
+  const env = { ...shared, [firstOwn]: "first-key" };
+  assert.doesNotMatch((await run(["mcp", ...targets], { env })).stderr, /warning/);
+
+  const client = await connect(t, targets, env);
+  const results = await Promise.all((await client.listTools()).tools.map(({ name }) => client.callTool({ name })));
+  assert.deepEqual(
+    results.map(({ isError, content }) => (isError ? "refused" : content[0].text)),
+    ["first-key", "first-key", "shared-key", "refused"],
+  );
 });

@@ -20,8 +20,8 @@ const FLAG_HINTS: [RegExp, string][] = [
 
 export function errorAsJson(error: Error): object {
   if (!(error instanceof SkillError)) return { code: "USAGE_ERROR", message: error.message };
-  const { code, reason, message, status, url, details, retry, execution } = error;
-  return { code, reason, message, status, url, details, retry, execution };
+  const { code, reason, message, mayHaveRun, status, url, details, retry, execution } = error;
+  return { code, reason, message, mayHaveRun, status, url, details, retry, execution };
 }
 
 export function printError(error: Error): void {

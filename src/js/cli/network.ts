@@ -2,6 +2,7 @@
 import type { ClientOptions } from "../load-inline.js";
 import { originOf } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
+import { credentialsFor } from "./secrets.js";
 
 export interface NetworkFlags {
   json?: boolean;
@@ -27,12 +28,6 @@ export function requireOrigin(address: string): string {
 
 export const targetOf = (target: string, { registry }: CallFlags) => (registry ? { registry: target } : target);
 
-function secretIn(variable: string): string | undefined {
-  const secret = process.env[variable]?.trim();
-  if (secret && !/^[ -~]+$/.test(secret)) throw new UsageError(`${variable} must be printable ASCII, on one line.`);
-  return secret || undefined;
-}
-
 /** Where secrets may go. */
 export const originsFor = (addresses: string[], flags: NetworkFlags): string[] => [
   ...new Set([...addresses, ...(flags.origin ?? [])].map(requireOrigin)),
@@ -40,12 +35,9 @@ export const originsFor = (addresses: string[], flags: NetworkFlags): string[] =
 
 /** `addresses` are the targets that were typed on the command line. */
 export function optionsFor(addresses: string[], flags: CallFlags): ClientOptions {
-  const apiKey = secretIn("SKILL_SHARING_API_KEY");
-  const token = secretIn("SKILL_SHARING_TOKEN");
-  const origins = originsFor(addresses, flags);
   const { timeout, allowHttp, allowLocal, caller } = flags;
   return {
-    credentials: apiKey || token ? { apiKey, token, origins } : undefined,
+    credentials: credentialsFor(originsFor(addresses, flags)),
     timeoutMs: timeout && Math.max(1, timeout * 1000),
     allowHttp,
     allowLocal,

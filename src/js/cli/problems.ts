@@ -20,6 +20,10 @@ export function printProblems(writer: Writer, problems: Diagnostic[]): void {
   for (const { message, hint = "" } of problems) writer.line(`  ${printable(`${message} ${hint}`.trimEnd())}`);
 }
 
+export function printWarning(message: string): void {
+  stderr.line(`${stderr.colors.yellow("warning:")} ${printable(message)}`);
+}
+
 export function printWarnings(warnings: Diagnostic[]): void {
   if (warnings.length > 0) stderr.line(stderr.colors.yellow(`${counted(warnings.length, "warning")}:`));
   printProblems(stderr, warnings);

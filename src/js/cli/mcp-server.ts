@@ -1,0 +1,102 @@
+// Answers an MCP host's requests.
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { SkillError } from "../load-inline.js";
+import { explainToModel, invalidArgument } from "../tools/advice.js";
+import type { SkillTool } from "../tools/skill-tool.js";
+import type { Catalog } from "./mcp-catalog.js";
+import { MESSAGE_BYTES, bytesOf, errorResult, resultOf } from "./mcp-results.js";
+import { clipped } from "./terminal.js";
+
+/** Hosts end a call that is silent for too long. */
+const HEARTBEAT_MS = 1000;
+/** Tools that arrive within this time are announced together. */
+const ANNOUNCEMENT_MS = 200;
+
+/** Uses the SDK's low-level server, because its high-level one would run untrusted patterns on the arguments. */
+export function serverOf(catalog: Catalog, version: string): Server {
+  const server = new Server({ name: "skill-sharing", version }, { capabilities: { tools: { listChanged: true } } });
+
+  let announcement: NodeJS.Timeout | undefined;
+  function announce(): void {
+    announcement = undefined;
+    // It rejects if the host has left.
+    server.sendToolListChanged().catch(() => {});
+  }
+
+  server.setRequestHandler("tools/list", async ({ params }) => {
+    await catalog.ready;
+    catalog.onChange = () => (announcement ??= setTimeout(announce, ANNOUNCEMENT_MS).unref());
+    return pageOf([...catalog.byName().values()], params?.cursor) as never;
+  });
+
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, notify, _meta } }) => {
+    const progressToken = _meta?.progressToken;
+    let progress = 0;
+    const beat = () =>
+      progressToken !== undefined &&
+      notify({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(() => {});
+    const heartbeat = setInterval(beat, HEARTBEAT_MS);
+    try {
+      return await call(await find(catalog, params.name), params.arguments, signal);
+    } finally {
+      clearInterval(heartbeat);
+    }
+  });
+  return server;
+}
+
+/** A page has as many tools as fit in one message. A cursor is the name of the page's first tool. */
+function pageOf(all: SkillTool[], cursor: string | undefined) {
+  const definitions = all.map(({ definition }) => definition);
+  const start = cursor === undefined ? 0 : definitions.findIndex(({ name }) => name === cursor);
+  if (start < 0) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not one of this server's.");
+  const tools = [];
+  let bytes = 0;
+  for (const definition of definitions.slice(start)) {
+    bytes += bytesOf(definition) + ",".length;
+    if (bytes > MESSAGE_BYTES && tools.length > 0) return { tools, nextCursor: definition.name };
+    tools.push(definition);
+  }
+  return { tools };
+}
+
+/** A host that remembers the tools of an earlier run may call one before it has been read. */
+async function find(catalog: Catalog, name: string): Promise<SkillTool> {
+  if (!catalog.byName().has(name)) await catalog.ready;
+  const tool = catalog.byName().get(name);
+  if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${clipped(name, 200)}.`);
+  return tool;
+}
+
+async function call(tool: SkillTool, inputs: object | undefined, signal: AbortSignal): Promise<CallToolResult> {
+  try {
+    refuseUnsafeIntegers(inputs ?? {});
+    return resultOf(tool, await tool.call(inputs, signal));
+  } catch (error) {
+    if (!(error instanceof SkillError)) throw error;
+    return errorResult(error.message);
+  }
+}
+
+/** The arguments have been parsed by the time we see them, so such an integer may already be another one. */
+function refuseUnsafeIntegers(inputs: object): void {
+  const [name] = Object.entries(inputs).find(([, value]) => holdsUnsafeInteger(value)) ?? [];
+  if (name === undefined) return;
+  const problem = {
+    code: "unsafe-integer",
+    path: "",
+    message: `The input ${JSON.stringify(clipped(name, 200))} holds an integer too large for MCP to carry exactly.`,
+    hint: "Send its digits as a string. If the skill takes no string there, tell the user, and do not round it.",
+  };
+  throw explainToModel(invalidArgument(problem));
+}
+
+/** It does not recurse, because nothing has limited the depth yet. */
+function holdsUnsafeInteger(input: unknown): boolean {
+  const values = [input];
+  for (const value of values) {
+    if (Number.isInteger(value) && !Number.isSafeInteger(value)) return true;
+    if (typeof value === "object" && value) for (const member of Object.values(value)) values.push(member);
+  }
+  return false;
+}
