@@ -1,6 +1,7 @@
 // `validate` and `init`, and the manners that all subcommands share.
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
 import { test } from "node:test";
 import { constrained, descriptorAt, descriptorText, indexAt } from "../behaviour/fixtures.js";
 import { bin, consumer, run, start } from "../harness/command.js";
@@ -56,6 +57,8 @@ test("descriptors as people save them give the right verdict, or the cause", asy
   }
   for (const [saved, cause] of [
     [Buffer.from(`\ufeff${descriptorText}`, "utf16le"), /not UTF-8[^]*UTF-16/],
+    [Buffer.from(`\ufeff${descriptorText}`, "utf16le").swap16(), /not UTF-8[^]*UTF-16/],
+    [Buffer.from(descriptorText, "utf16le"), /UTF-16/],
     [Buffer.from(descriptorText.replace("Summarize", "Résumé"), "latin1"), /:6:13: error: The text is not UTF-8/],
     [`// Mine\n${descriptorText}`, /:1:1: [^]*comment/],
     ["", /empty/],
@@ -96,6 +99,45 @@ test("it takes indexes and URLs, compiles schemas, and goes on past a file that 
   assert.match((await run(["validate", "my skills"])).stderr, /Cannot read my skills: .*directory/);
 });
 
+test("a pattern that the shell has not expanded is expanded, unless a file has that name", async () => {
+  mkdirSync(consumer.file("all (new)/deep"), { recursive: true });
+  const [b, a, deep, bracketed] = ["b.json", "a.json", "deep/c.json", "[ab].json"].map((name) =>
+    file(`all (new)/${name}`, descriptorText),
+  );
+  file("all (new)/notes.txt", "Not JSON");
+  const patterns = ["all (new)/*.json", "all*/**/c.json", bracketed, consumer.file("all (new)/?.json"), "none/*.json"];
+  const { code, json } = await run(["validate", "--json", ...patterns]);
+  assert.deepEqual(
+    json().files.map(({ file: name, valid }) => valid && name),
+    [bracketed, a, b, deep, bracketed, consumer.file(a), consumer.file(b), false],
+  );
+  assert.deepEqual([code, json().files.at(-1).file], [2, "none/*.json"]);
+});
+
+test("validate and discover do not offer --origin, and say that it does nothing", async () => {
+  const { origin } = await serve(() => Response.json(indexAt("https://a.example")));
+  for (const name of ["validate", "discover"]) {
+    assert.doesNotMatch((await run([name, "--help"])).stdout, /--origin <origin>/);
+    const { code, stderr } = await run([name, origin, "--origin", "b.example"]);
+    assert.deepEqual([code, stderr.startsWith(`warning: --origin has no effect on ${name}`)], [0, true]);
+  }
+});
+
+test("the variable of a host's own secret is not that of a host which looks like it", async () => {
+  // The command's `fetch` is replaced, so these hosts are never contacted.
+  const preload = file(
+    "echo.js",
+    `globalThis.fetch = async ({ headers }) => (console.error(headers.get("x-api-key")), new Response("{}"));`,
+  );
+  const env = {
+    NODE_OPTIONS: `--import=./${preload}`,
+    SKILL_SHARING_API_KEY_API_A_EXAMPLE: "dotted",
+    SKILL_SHARING_API_KEY_MY__A_EXAMPLE: "hyphened",
+  };
+  const urls = ["api.a.example", "api-a.example", "my-a.example", "my.a.example"].map((host) => `https://${host}/a`);
+  assert.equal((await run(["validate", ...urls], { env })).stderr, "dotted\nnull\nhyphened\nnull\n");
+});
+
 test("--strict fails on a warning, and --format github writes annotations in which text stays text", async () => {
   const name = file("a,b:c.json", JSON.stringify(descriptorAt("https://a.example", { id: "100%\n::error::x" })));
   assert.equal((await run(["validate", name])).code, 0);
@@ -131,4 +173,15 @@ test("init writes a descriptor that passes --strict, and never overwrites a file
     assert.deepEqual([code, readFileSync(consumer.file("mine.json"), "utf8")], [2, "Mine"]);
     assert.match(stderr, /already exists/);
   }
+});
+
+test("the command that init suggests works", async () => {
+  const env = { PATH: `${dirname(bin())}${delimiter}${process.env.PATH}`, npm_command: "" };
+  for (const name of ["first.json", "Ann's $skill (1).json", "-x.json"]) {
+    const [, suggested] = /check it with: (.*)/.exec((await run(["init", "--", name], { env })).stdout);
+    const { code, stdout } = await run(["-c", suggested], { command: "sh", env });
+    assert.deepEqual([code, stdout.includes(`${name}: valid descriptor`)], [0, true], suggested);
+  }
+  const { stdout } = await run(["--offline", "skill-sharing", "init", "second.json"], { command: "npx" });
+  assert.match(stdout, /with: npx skill-sharing validate second\.json\n/);
 });

@@ -25,6 +25,13 @@ const STARTER: SkillDescriptor = {
   access: "public",
 };
 
+/** Writes a file's name so that a shell passes it on whole, and so that it is not taken for a flag. */
+function asArgument(file: string): string {
+  const name = file.startsWith("-") ? `./${file}` : file;
+  if (/^[\w./-]+$/.test(name)) return name;
+  return process.platform === "win32" ? `"${name}"` : `'${name.replaceAll("'", "'\\''")}'`;
+}
+
 export async function init(file: string, flags: { json?: boolean }): Promise<void> {
   const text = serializeDescriptor(STARTER);
   if (file === "-") return stdout.line(text);
@@ -34,7 +41,8 @@ export async function init(file: string, flags: { json?: boolean }): Promise<voi
       `Cannot write ${file}: ${describeSystemError(error)}. Nothing was changed. Name another file.`,
     );
   });
-  stdout.line(
-    flags.json ? toJson({ file }) : `Wrote ${printable(file)}. Edit it, and then check it with: skill-sharing validate`,
-  );
+  if (flags.json) return stdout.line(toJson({ file }));
+  // Someone who has started us through npx does not have the command on their PATH.
+  const command = `${process.env.npm_command === "exec" ? "npx " : ""}skill-sharing validate ${asArgument(file)}`;
+  stdout.line(printable(`Wrote ${file}. Edit it, and then check it with: ${command}`));
 }

@@ -5,13 +5,15 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { capabilityTypes } from "../wasm/core.js";
 import { EXIT, fail } from "./failure.js";
+import { printWarning } from "./problems.js";
 import { printableBlock } from "./terminal.js";
 
 const { version } = createRequire(import.meta.url)("../../../package.json");
 
 const SECRETS = `
 Secrets come from SKILL_SHARING_API_KEY and SKILL_SHARING_TOKEN. They go only to the
-origin that you type, and to any that --origin adds.`;
+origin that you type, and to any that a call or check adds with --origin. To give a host
+its own secret, add its name to the variable's, as in SKILL_SHARING_API_KEY_EXAMPLE_COM.`;
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -55,9 +57,12 @@ const jsonOption = () => new Option("--json", "print the result, or the error, a
 const strictOption = () => new Option("--strict", "fail on warnings too");
 const registryOption = () => new Option("--registry", "the target is a registry");
 
-function withNetworkOptions(command: Command, timeout = "how long to wait"): Command {
+const originOption = () =>
+  new Option("--origin <origin>", "also send secrets to this origin (repeatable)").argParser(repeated);
+
+function withNetworkOptions(command: Command, timeout = "how long to wait", origin = originOption()): Command {
   return command
-    .option("--origin <origin>", "also send secrets to this origin (repeatable)", repeated)
+    .addOption(origin)
     .option(
       "--timeout <seconds>",
       timeout,
@@ -68,6 +73,14 @@ function withNetworkOptions(command: Command, timeout = "how long to wait"): Com
     .addHelpText("after", SECRETS);
 }
 
+/** For a subcommand that reads only what was typed. `--origin` is still accepted, so that scripts may pass it. */
+function withReadingOptions(command: Command): Command {
+  return withNetworkOptions(command, undefined, originOption().hideHelp()).hook("preAction", () => {
+    if (!command.opts().origin) return;
+    printWarning(`--origin has no effect on ${command.name()}, which sends secrets only to the address that you type.`);
+  });
+}
+
 function withCallOptions(command: Command): Command {
   return withNetworkOptions(command, "how long to wait for a call (default: the skill's own timeout)")
     .addOption(registryOption())
@@ -76,10 +89,10 @@ function withCallOptions(command: Command): Command {
     .option("--allow-unverified", "call a skill of edition 1.0 whose proof is missing or has expired");
 }
 
-withNetworkOptions(
-  subcommand("validate <file...>", "Check descriptors or indexes, from files, URLs or - for stdin", [
+withReadingOptions(
+  subcommand("validate <file...>", "Check descriptors or indexes, from files, patterns, URLs or - for stdin", [
     "validate skill.json",
-    "validate --strict --format github skills/*.json",
+    'validate --strict --format github "skills/**/*.json"',
     "validate https://example.com/.well-known/skill-sharing",
   ])
     .addOption(
@@ -92,7 +105,7 @@ withNetworkOptions(
     .addOption(jsonOption()),
 ).action(async (files, flags) => (await import("./validate.js")).validate(files, flags));
 
-withNetworkOptions(
+withReadingOptions(
   subcommand("discover <target>", "List the skills of a domain, a document's URL or a registry", [
     "discover example.com --type api",
     "discover --registry https://registry.example --json",

@@ -1,11 +1,14 @@
 // `skill-sharing validate`
 import { download, review } from "../audit.js";
 import { SkillError } from "../load-inline.js";
+import { originOf } from "../wasm/core.js";
 import { excerptOf } from "./excerpt.js";
 import { EXIT, UsageError, errorAsJson, printError } from "./failure.js";
 import { DOCUMENT_BYTES, readBytes } from "./files.js";
+import { expand } from "./globs.js";
 import { type NetworkFlags, optionsFor } from "./network.js";
 import { printAnnotation, printProblem, problemsOf, countProblems } from "./problems.js";
+import { warnOfSharedSecrets } from "./secrets.js";
 import { stdout, printable, toJson } from "./terminal.js";
 
 interface Flags extends NetworkFlags {
@@ -15,9 +18,10 @@ interface Flags extends NetworkFlags {
 
 const BOM = Buffer.from("\ufeff");
 
+const isUrl = (name: string) => /^https?:\/\//i.test(name);
+
 async function read(name: string, flags: Flags): Promise<Uint8Array> {
-  const isUrl = /^https?:\/\//i.test(name);
-  const bytes = await (isUrl ? download(name, optionsFor([name], flags)) : readBytes(name, DOCUMENT_BYTES));
+  const bytes = await (isUrl(name) ? download(name, optionsFor([name], flags)) : readBytes(name, DOCUMENT_BYTES));
   // The byte order mark is dropped, because an editor does not count it as a column.
   return BOM.equals(bytes.subarray(0, BOM.length)) ? bytes.subarray(BOM.length) : bytes;
 }
@@ -61,9 +65,12 @@ async function validateOne(name: string, flags: Flags): Promise<[number, object]
 
 export async function validate(names: string[], flags: Flags): Promise<void> {
   if (names.filter((name) => name === "-").length > 1) throw new UsageError("Standard input can be read only once.");
+  // A malformed URL is reported in its turn, as a file that cannot be read.
+  warnOfSharedSecrets([...new Set(names.filter(isUrl).flatMap((url) => originOf(url) ?? []))]);
+  const expanded = await Promise.all(names.map((name) => (isUrl(name) ? [name] : expand(name))));
   const files: object[] = [];
   const codes = new Set<number>();
-  for (const name of names) {
+  for (const name of expanded.flat()) {
     const [code, entry] = await validateOne(name, flags);
     codes.add(code);
     if (flags.json) files.push(entry);
