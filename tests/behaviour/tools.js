@@ -99,9 +99,12 @@ export default {
 
   async "the model is told that a skill did not run when its token could not be had"() {
     const credentials = { oauth2: { clientId: "app", clientSecret: KEY }, origins: [ORIGIN] };
-    const { execute } = await toolOf(behindOAuth(ORIGIN), () => new Response("", { status: 500 }), { credentials });
+    const echo = ({ headers }) =>
+      Response.json({ error: { message: "Down", details: { got: headers.get("authorization") } } }, { status: 500 });
+    const { execute } = await toolOf(behindOAuth(ORIGIN), echo, { credentials });
     const { message, mayHaveRun } = await rejection(execute(INPUTS));
     expect(mayHaveRun).to.equal(false);
+    expect(message).not.to.include(btoa(`app:${KEY}`));
     expect(message)
       .to.match(/did not run/)
       .and.not.match(/may have run/);

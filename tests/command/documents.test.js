@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { test } from "node:test";
-import { constrained, descriptorAt, descriptorText, indexAt } from "../behaviour/fixtures.js";
+import { KEY, NEEDS_KEY, constrained, descriptorAt, descriptorText, indexAt } from "../behaviour/fixtures.js";
 import { bin, consumer, run, start } from "../harness/command.js";
 import { serve } from "../harness/serve.js";
 
@@ -29,6 +29,19 @@ test("each subcommand has help with examples, and a wrong command line is exit c
     assert.deepEqual([code, stdout], [2, ""], args.join(" "));
     assert.match(stderr, words);
   }
+});
+
+test("a failure says whether the skill may have run, and names the flag for an option", async () => {
+  const { origin } = await serve(({ method, url }) =>
+    method === "GET"
+      ? Response.json(descriptorAt(origin, { ...NEEDS_KEY, endpoint: { url } }))
+      : new Response("", { status: Number(url.slice(-3)) }),
+  );
+  const call = (status, ...flags) =>
+    run(["invoke", `${origin}/${status}`, "-i", "text=hi", ...flags], { env: { SKILL_SHARING_API_KEY: KEY } });
+  const [failed, refused, worded] = await Promise.all([call(500, "--json"), call(403, "--json"), call(403)]);
+  assert.deepEqual([failed.json().error.mayHaveRun, refused.json().error.mayHaveRun], [true, false]);
+  assert.match(worded.stderr, /hint: .*--caller/);
 });
 
 test("a problem is shown with its place, its line, a caret and the hint", async () => {

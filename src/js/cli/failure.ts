@@ -15,6 +15,7 @@ const FLAG_HINTS: [RegExp, string][] = [
   [/allowHttp/, "Here allowHttp is --allow-http."],
   [/allowLocal/, "Here allowLocal is --allow-local."],
   [/timeoutMs/, "Here timeoutMs is --timeout, in seconds."],
+  [/option caller/, "Here caller is --caller."],
   [/confirmUnverified/, "Here confirmUnverified is --allow-unverified."],
 ];
 

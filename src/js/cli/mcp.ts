@@ -1,5 +1,4 @@
 // `skill-sharing mcp`. Standard output is the protocol's, so all else goes to standard error.
-import { setMaxListeners } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { EXIT, printError } from "./failure.js";
 import { Catalog } from "./mcp-catalog.js";
@@ -19,7 +18,6 @@ export async function mcp(typed: string[], flags: CallFlags, version: string): P
 
   // The host is answered at once, while the targets are still being read.
   const reading = new AbortController();
-  setMaxListeners(Infinity, reading.signal);
   const catalog = new Catalog(targets, reading.signal);
   function connect() {
     // Once the host has left, a target that stalls must not keep the process alive.
