@@ -41,7 +41,7 @@ export function diagnoseFetch(thrown: unknown): NetworkFailure {
   const refusal = REFUSALS.find(([message]) => message.test(failure.detail));
   if (refusal) return { ...failure, neverConnected: true, isPermanent: true, advice: refusal[1] };
   // Only browsers, which alone enforce CORS, have this global.
-  return "crossOriginIsolated" in globalThis ? { ...failure, advice: CORS_ADVICE } : failure;
+  return "crossOriginIsolated" in globalThis ? { ...failure, advice: failure.advice ?? CORS_ADVICE } : failure;
 }
 
 export function diagnose(thrown: unknown): NetworkFailure {

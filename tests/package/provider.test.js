@@ -62,7 +62,7 @@ test("a bad request gets a 4xx that names the cause, and runs nothing", async ()
     [call({ inputs: {} }), 400, /"text" is required/],
     [call({ inputs: { text: 1 } }), 400, /must be a string/],
     [call({ inputs: { text: "", loud: true } }), 400, /"loud" is not one/],
-    [post(ask, JSON.stringify(callBody()).replace('"hi"', "[-1e999]")), 400, /-1e999, which is too large/],
+    [post(ask, JSON.stringify(callBody()).replace('"hi"', "[-1e999]")), 400, /-1e999, which a JavaScript number cannot hold/],
     [call({ skill_id: "other" }), 400, /skill_id is "other"/],
     [call({ context: { timeout_ms: 0 } }), 400, /at least 1/],
     [call({}, { "content-encoding": "gzip" }), 415, /compressed/],
@@ -188,15 +188,15 @@ test("our client renews an expired token on a provider's 401, even to discover",
 });
 
 test("a fault in authenticate lets nobody in, and is told only to the operator", async () => {
-  for (const [faulty, told] of [
+  for (const [faulty, told, expected = 503] of [
     [() => Promise.reject(new Error("hunter2")), /hunter2/],
     [() => true, /must give null, or \{ id/],
     [() => ({ id: "" }), /must give null, or \{ id/],
-    [async (request) => ({ id: await request.text() }), /request\.clone\(\)/],
+    [async (request) => ({ id: await request.text() }), /request\.clone\(\)/, 500],
   ]) {
     const { call, errors } = providing({ ...RESTRICTED, run: assert.fail }, { authenticate: faulty });
     const { status, body } = await call();
-    assert.deepEqual([status, errors.length], [503, 1]);
+    assert.deepEqual([status, errors.length], [expected, 1]);
     assert.match(`${errors[0].message} ${errors[0].cause}`, told);
     assert.doesNotMatch(body.error.message, told);
   }

@@ -167,3 +167,18 @@ test("every skill of the demo works, with no network", async (t) => {
     await sees(result);
   }
 });
+
+test("an output's long integers are shown exactly", async (t) => {
+  const body = '{"execution_id":"e1","status":"completed","output":{"id":1234567890123456789}}';
+  const { origin } = await serve(({ method }) =>
+    method === "GET"
+      ? open(descriptorAt(origin, { inputs: [] }))
+      : new Response(body, { headers: { "access-control-allow-origin": "*", "access-control-allow-headers": "*" } }),
+  );
+  const { page, discover, press, sees } = await openPage(t);
+  await discover(`${origin}/skill.json`);
+  await press("Try Summarize");
+  await press("Call");
+  await sees("cannot hold exactly");
+  assert.match(await page.locator(".progress pre").innerText(), /"id": 1234567890123456789/);
+});
