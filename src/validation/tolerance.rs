@@ -47,7 +47,9 @@ fn tidy_object(object: Json, owner: &Shape) -> OwnedJson {
     let mut members = Vec::new();
     for (name, _, value) in object.members_in(&names) {
         let shape = owner.member(name).unwrap_or(&Shape::Leaf(None));
-        if is_usable(value, shape) {
+        // JavaScript would round such a default, and a later call would send it. Without it, the provider fills it in.
+        let is_rounded_default = name == "default" && json::rounded_integers(value).next().is_some();
+        if is_usable(value, shape) && !is_rounded_default {
             members.push((name, tidy(value, shape)));
         }
     }

@@ -1,6 +1,6 @@
 // No value is changed in silence, on its way in or out.
 import { expect } from "chai";
-import { discover, getStatus, invoke, submit, waitFor } from "skill-sharing";
+import { discover, getDescriptor, getStatus, invoke, submit, waitFor } from "skill-sharing";
 import { INPUTS, descriptorAt, fails, indexAt } from "./fixtures.js";
 import { replying } from "./replying.js";
 import { ID, callBody, providing } from "./server/fixtures.js";
@@ -34,6 +34,21 @@ export default {
     expect(status).to.equal(400);
     expect(body.error.message).to.contain("/ids/1").and.contain("as a string");
     expect((await call(`[1e21, ${2 ** 63}]`)).body.output).to.eql(["1e+21", "9223372036854776000"]);
+  },
+
+  async "a default that is a long integer is sent exactly, or not at all"() {
+    const inputs = [{ name: "id", type: "integer", description: "", required: false, default: "LONG" }];
+    const served = { body: JSON.stringify({ ...SKILL, inputs }).replace('"LONG"', LONG) };
+    const url = "https://a.example/skill.json";
+    const parsed = await getDescriptor(url, { fetch: replying(served) });
+    const fetch = replying(served, completedWith(1));
+    for (const [skill, sent] of [
+      [url, `{"id":${LONG}}`],
+      [parsed, "{}"],
+    ]) {
+      await invoke(skill, {}, { fetch });
+      expect(await fetch.requests.at(-1).text()).to.contain(`"inputs":${sent}`);
+    }
   },
 
   async "an input that JSON would turn into null or {} is refused"() {

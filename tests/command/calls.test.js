@@ -55,10 +55,13 @@ test("inputs are typed by the descriptor, and only the output goes to stdout", a
   assert.deepEqual([code, json()], [0, { s: "007=x", n: 1.5, i: 2, b: true, a: [1], o: { k: null } }]);
   assert.match(stderr, /accepted[^]*completed/);
 
+  consumer.write("long.json", '\ufeff{ "o": { "id": 1234567890123456789 } }');
   consumer.write("wide.json", Buffer.from("\ufeff{}", "utf16le"));
   for (const [args, expected, words] of [
     [["-i", "n=1,5", "-i", "z=1"], 1, /"n" must be a number[^]*"z" is not one/],
-    [["-i", "i=9007199254740993"], 2, /would be rounded/],
+    [["-i", "i=9007199254740993"], 2, /would be rounded. Send it as a string/],
+    [["-i", "a=[1, 9007199254740993]"], 2, /--input a, at \/1, has an integer that would be rounded/],
+    [["--inputs", "long.json"], 2, /long.json, at \/o\/id, has an integer that would be rounded/],
     [["-i", "s=a", "-i", "s=b"], 2, /given twice/],
     [["--inputs", "wide.json"], 2, /not UTF-8/],
   ]) {

@@ -27,7 +27,11 @@ export async function readBytes(file: string, maxBytes: number): Promise<Buffer>
 }
 
 export async function readObject(file: string, maxBytes: number): Promise<Record<string, unknown>> {
-  const bytes = await readBytes(file, maxBytes);
+  return parseObject(file, await readBytes(file, maxBytes), maxBytes);
+}
+
+/** `bytes` are what `readBytes` gave for this file. */
+export function parseObject(file: string, bytes: Buffer, maxBytes: number): Record<string, unknown> {
   if (bytes.length > maxBytes)
     throw new UsageError(`Cannot read ${file}: it is larger than ${maxBytes / 2 ** 20} MiB.`);
   let value: unknown;

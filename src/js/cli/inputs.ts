@@ -1,19 +1,33 @@
 // A call's inputs, from `--input` and `--inputs`.
+import { documentArgument } from "../arguments.js";
 import type { SkillDescriptor } from "../load-inline.js";
+import { findRoundedInteger } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
-import { DOCUMENT_BYTES, readObject } from "./files.js";
+import { DOCUMENT_BYTES, parseObject, readBytes } from "./files.js";
 
 export interface InputFlags {
   input?: string[];
   inputs?: string;
 }
 
+/** Inputs pass through JavaScript values, which cannot hold every integer. */
+function refuseRounding(source: string, json: string | Uint8Array): void {
+  const pointer = findRoundedInteger(documentArgument(json));
+  if (pointer === undefined) return;
+  const place = pointer ? `${source}, at ${pointer},` : source;
+  throw new UsageError(`${place} has an integer that would be rounded. Send it as a string, if the skill takes one.`);
+}
+
+async function readInputsFile(file: string): Promise<object> {
+  const bytes = await readBytes(file, DOCUMENT_BYTES);
+  refuseRounding(file, bytes);
+  return parseObject(file, bytes, DOCUMENT_BYTES);
+}
+
 /** Text that is not JSON stays a string, so that the library reports which type it expected. */
 function parseInput(name: string, text: string, type: string | undefined): unknown {
   if (type === undefined || type === "string") return text;
-  if (/^\s*-?\d+\s*$/.test(text) && BigInt(text) !== BigInt(Math.min(Math.max(Number(text), -1e308), 1e308))) {
-    throw new UsageError(`--input ${name} is a number that would be rounded on its way.`);
-  }
+  refuseRounding(`--input ${name}`, text);
   try {
     return JSON.parse(type === "boolean" ? text.toLowerCase() : text);
   } catch {
@@ -30,7 +44,7 @@ export async function readInputs(flags: InputFlags): Promise<(descriptor: SkillD
     if (written.has(name)) throw new UsageError(`--input ${name} is given twice. Write a list as JSON, such as [1,2].`);
     written.set(name, pair.slice(name.length + 1));
   }
-  const fromFile = flags.inputs === undefined ? {} : await readObject(flags.inputs, DOCUMENT_BYTES);
+  const fromFile = flags.inputs === undefined ? {} : await readInputsFile(flags.inputs);
   return ({ inputs }) => {
     const typeOf = (name: string) => inputs.find((input) => input.name === name)?.type;
     const members = Array.from(written, ([name, text]) => [name, parseInput(name, text, typeOf(name))]);
