@@ -17,7 +17,7 @@ const scripts = MODULES.flatMap((name) => [`${name}.js`, `${name}-inline.js`]);
 const bareModules = MODULES.filter((name) => name !== "audit").map((name) => `${name}_bg.wasm`);
 for (const file of ["decoder.js", ...scripts, ...bareModules]) cpSync(`${GLUE}/${file}`, `dist/js/wasm/${file}`);
 
-buildCommonJs();
+await buildCommonJs();
 await buildCommandLine();
 await buildSite();
 await checkSizes();

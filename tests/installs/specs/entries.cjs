@@ -1,0 +1,54 @@
+// Uses every entry, for the test runners. Each spec loads the entries in its runner's usual way.
+
+const SKILL = {
+  id: "example.a.shout",
+  name: "Shout",
+  version: "1.0.0",
+  capability_type: "api",
+  description: "Upper-cases a word",
+  inputs: [{ name: "text", type: "string", description: "The word", required: true, schema: { pattern: "^[a-z]+$" } }],
+  run: ({ text }) => text.toUpperCase(),
+};
+
+exports.defineTests = ({ client, provider, registry, tools }) => {
+  test("the environment is the one that was asked for", () => {
+    expect(typeof document === "object" ? "jsdom" : "node").toBe(process.env.ENVIRONMENT);
+  });
+
+  test("a call with a signal reaches a server, and the engine checks its inputs", async () => {
+    const { signal } = new AbortController();
+    const { skills } = await client.discover(process.env.PROVIDER, { descriptors: true, signal });
+    expect(client.validateDescriptor(skills[0].descriptor).valid).toBe(true);
+    expect((await client.invoke(skills[0], { text: "hello" }, { signal })).output).toBe("HELLO");
+    const { errors } = await client.validateInputs(skills[0].descriptor, { text: "7" });
+    expect(errors.map(({ code }) => code)).toEqual(["pattern-mismatch"]);
+  });
+
+  test("an abort ends a call that is under way", async () => {
+    const controller = new AbortController();
+    const reason = new Error("Enough");
+    const onEvent = ({ type }) => type === "status" && controller.abort(reason);
+    const { skills } = await client.discover(process.env.PROVIDER);
+    const call = client.invoke(skills[0], { text: "hello" }, { signal: controller.signal, onEvent });
+    await expect(call).rejects.toBe(reason);
+  });
+
+  test("a signed skill is published, listed by a registry, and called as a tool", async () => {
+    const publisher = provider.createProvider({
+      provider: { name: "A", url: "https://a.example" },
+      signing: await provider.generateSigningKey("org_a#key-1"),
+      store: provider.memoryStore(),
+      skills: [SKILL],
+    });
+    const directory = registry.createRegistry({ fetch: (request) => publisher.fetch(request) });
+    await directory.add("a.example");
+    const fetch = (request) => (request.url.startsWith("https://r.example/") ? directory : publisher).fetch(request);
+    const options = { fetch, trust: "signed" };
+    const [tool] = await tools.toTools(await client.discover({ registry: "r.example" }, options), options);
+
+    expect(await tool.execute({ text: "hi" })).toBe("HI");
+    const refusal = await tool.execute({ text: "7" }).catch((error) => error);
+    expect([refusal.name, refusal.reason]).toEqual(["SkillError", "invalid-inputs"]);
+    for (const { SkillError } of [client, provider, registry, tools]) expect(refusal).toBeInstanceOf(SkillError);
+  });
+};

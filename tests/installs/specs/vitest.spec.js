@@ -1,0 +1,8 @@
+import * as client from "skill-sharing";
+import "skill-sharing/engine";
+import * as provider from "skill-sharing/provider";
+import * as registry from "skill-sharing/registry";
+import * as tools from "skill-sharing/tools";
+import { defineTests } from "./entries.cjs";
+
+defineTests({ client, provider, registry, tools });
