@@ -1,5 +1,6 @@
 // A provider whose executions are in Deno KV.
 // deno serve --unstable-kv --host 127.0.0.1 examples/deno/server.ts
+// On Deno Deploy, make any slow skill deferred: an instance may be stopped once it has answered 202.
 import { createProvider, denoKvStore } from "skill-sharing/provider";
 
 export default createProvider({
