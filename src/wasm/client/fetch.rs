@@ -59,7 +59,7 @@ pub async fn send(hooks: &Hooks, request: &Request) -> Result<WasmResponse, Netw
 }
 
 pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys::Request, JsValue> {
-    let build = |bypasses_caches| {
+    let build = |bypasses_caches, signal| {
         let method = match request.method {
             Method::Get => HttpMethod::GET,
             Method::Post => HttpMethod::POST,
@@ -84,8 +84,12 @@ pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys:
         }
     };
     let bypasses_caches = request.bypasses_caches && request.method == Method::Get;
-    // Workers dated before 2024-11-11 refuse the `cache` member.
-    let built = build(bypasses_caches).or_else(|_| build(false));
+    let built = build(bypasses_caches, signal)
+        // Workers dated before 2024-11-11 refuse the `cache` member.
+        .or_else(|_| build(false, signal))
+        // Node's `Request` refuses the signal where a test runner has made jsdom's `AbortController` the global one.
+        // The call still ends in time without it, though we cannot hang up before the reply has begun.
+        .or_else(|_| build(bypasses_caches, None));
     built.map(Into::into).map_err(|error| JsError::new(&error.to_string()).into())
 }
 
