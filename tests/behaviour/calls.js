@@ -147,7 +147,8 @@ export default {
   },
 
   async "events tell the story of a call"({ serve }) {
-    const server = await serve({ "POST /call": [{ status: 503 }, accepted], "GET /status/e1": completed("Hi") });
+    const busy = { status: 503, headers: { "retry-after": "0" } };
+    const server = await serve({ "POST /call": [busy, accepted], "GET /status/e1": completed("Hi") });
     const events = [];
     await invoke(descriptorAt(server.origin), INPUTS, {
       retry: { backoff_ms: 0 },
