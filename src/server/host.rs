@@ -30,18 +30,26 @@ pub trait IncomingRequest {
     fn respond(&self, response: Response);
 }
 
-/// The `Store` of `src/js/stores/store.ts`, which states the contract.
+/// The `Store` of `src/js/stores/store.ts`, which states the contract. The servers call it through `super::store`.
 pub trait Store {
-    async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause>;
+    async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError>;
     /// Writes the row only if its key has the value `expected`, and returns whether it did.
-    async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause>;
-    async fn write(&self, changes: &[Change]) -> Result<(), Cause>;
+    async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError>;
+    async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError>;
     /// Returns keys with their values.
-    async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause>;
+    async fn list(
+        &self,
+        prefix: &str,
+        after: &str,
+        limit: usize,
+        timeout_ms: f64,
+    ) -> Result<Vec<(String, String)>, StoreError>;
+}
 
-    async fn get_one(&self, key: &str) -> Result<Option<String>, Cause> {
-        Ok(self.get(&[key.into()]).await?.pop().flatten())
-    }
+/// In either case, the call may have taken effect.
+pub enum StoreError {
+    Failed(Cause),
+    TimedOut,
 }
 
 /// A key, and its new value, or `None` to delete it.
@@ -57,4 +65,6 @@ pub struct Row {
     pub expires_at: f64,
     /// Whether the row will never change again.
     pub is_final: bool,
+    /// When the execution counts as ended, even if nobody writes its end.
+    pub deadline: f64,
 }

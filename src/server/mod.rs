@@ -10,7 +10,9 @@ mod error_response;
 mod host;
 mod request;
 mod response;
+mod retry;
 mod serve;
+mod store;
 
-pub use host::{Change, IncomingRequest, Platform, Row, Store};
+pub use host::{Change, IncomingRequest, Platform, Row, Store, StoreError};
 pub use response::Response;

@@ -97,6 +97,32 @@ test("a provider that is removed during its refresh stays removed", async () => 
   assert.deepEqual(await idsIn(registry), []);
 });
 
+test("whichever call of the store fails during a removal, the next refresh finishes it", async () => {
+  for (let failing = 0; failing < 10; failing++) {
+    const inner = memoryStore();
+    let untilFailure = Infinity;
+    const orFail =
+      (method) =>
+      (...args) =>
+        untilFailure-- === 0 ? Promise.reject(new Error("Down")) : method(...args);
+    const store = { ...inner, get: orFail(inner.get), list: orFail(inner.list), write: orFail(inner.write) };
+    const registry = await crawled({ [A]: many(A, 3) }, { store });
+    untilFailure = failing;
+    await registry.remove(A).catch(() => {});
+    assert.ok(untilFailure < 0);
+    assert.deepEqual([await registry.refresh(), await inner.list("", "", 1)], [[], []], `call ${failing}`);
+  }
+});
+
+test("an entry that overlapping calls have cut off from its provider still goes when it turns private", async () => {
+  const [store, sites] = [memoryStore(), { [A]: [entry(A, "a.one")] }];
+  const registry = await crawled(sites, { store });
+  await store.write((await store.list("listed/", "", 1)).map(([key]) => [key, null]));
+  sites[A] = [entry(A, "a.one", { access: "private" })];
+  await registry.refresh();
+  assert.deepEqual(await idsIn(registry), []);
+});
+
 test("a search finds the starts of words, whatever their case, accents or script", async () => {
   const texts = { cv: "Traduit un RÉSUMÉ", han: "文本翻译服务", greek: "ΟΔΟΣ", sale: "100% off_peak" };
   const registry = await crawled({
@@ -164,8 +190,8 @@ test("a page reads as many rows in a large registry as in a small one, and an un
     return [rows, used.written];
   };
   const [small, large] = [await rowsUsed(1000), await rowsUsed(10_000)];
-  // The one write is whose turn it is.
-  assert.deepEqual(large, [small[0], 1]);
+  // The four writes are where the sweep has got to.
+  assert.deepEqual(large, [small[0], 4]);
 });
 
 test("our client follows its pages", async () => {

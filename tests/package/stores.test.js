@@ -1,16 +1,17 @@
 // One contract on every store, and what is particular to each.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { createConsumer } from "../harness/consumer.js";
 import { report, reportPrinted } from "../harness/report.js";
 import { startWorker } from "../harness/workerd.js";
 
-let consumer, memoryStore, d1Store, providing, DEFERRED;
+let consumer, memoryStore, d1Store, createRegistry, providing, entry, fetchOf, idsIn, DEFERRED, ORIGIN;
 before(async () => {
   consumer = await createConsumer();
   ({ memoryStore, d1Store } = await consumer.load("provider.js"));
-  ({ providing, DEFERRED } = await consumer.load("behaviour/server/fixtures.js"));
+  ({ createRegistry } = await consumer.load("registry.js"));
+  ({ providing, entry, fetchOf, idsIn, DEFERRED, ORIGIN } = await consumer.load("behaviour/server/fixtures.js"));
 });
 after(() => consumer.remove());
 
@@ -37,27 +38,117 @@ test("D1 in workerd", async (t) => {
   });
 });
 
-test("a full memoryStore drops what ended longest ago, and never what is running", async () => {
+/** Stops the clock. Returns a function that moves it on, and lets all that is due on the way happen. */
+function stopClock(t) {
+  t.mock.timers.enable({ apis: ["setTimeout", "Date"], now: Date.now() });
+  return async (ms, stepMs = 50) => {
+    for (let passed = 0; passed < ms; passed += stepMs) {
+      await nextTurn();
+      t.mock.timers.tick(stepMs);
+    }
+    await nextTurn();
+  };
+}
+
+const statusesOf = async (poll, ids) =>
+  (await Promise.all(ids.map(async (id) => (await poll(id)).body.status ?? "gone"))).join(" ");
+
+/** Returns the reply to a call, which may need time to pass. */
+async function callWhile(pass, call, headers) {
+  const [reply] = await Promise.all([call({}, headers), pass(500)]);
+  return reply;
+}
+
+test("a full memoryStore drops what ended longest ago, and never what is running", async (t) => {
+  const pass = stopClock(t);
   const { call, poll, complete } = providing(DEFERRED, { store: memoryStore({ capacity: 50_000 }) });
   const ids = [];
   for (let index = 0; index < 100; index++) {
     ids.push((await call()).body.execution_id);
     if (index > 0) await complete(ids[index], "x".repeat(5000));
+    await pass(60_000, 60_000);
   }
-  const statuses = await Promise.all(ids.map(async (id) => (await poll(id)).body.status ?? "gone"));
-  assert.match(statuses.join(" "), /^running( gone){90,}( completed){5,}$/);
+  assert.match(await statusesOf(poll, ids), /^running( gone){90,}( completed){5,}$/);
 });
 
-test("a memoryStore that is full of running work refuses more, and can still end each", async () => {
-  const { call, poll, complete, errors } = providing(DEFERRED, { store: memoryStore({ capacity: 2000 }) });
-  const replies = [];
-  for (let index = 0; index < 10; index++) replies.push(await call());
-  assert.match(replies.map(({ status }) => status).join(" "), /^(202 )+503( 503)*$/);
+test("a memoryStore keeps every result for a minute, even past its capacity, and refuses new calls meanwhile", async (t) => {
+  const pass = stopClock(t);
+  let runs = 0;
+  const run = () => new Promise((resolve) => (runs++, setTimeout(resolve, 100, "x".repeat(2_000_000))));
+  const { call, poll, errors } = providing({ run }, { store: memoryStore() });
+  const callAll = () => Promise.all(Array.from({ length: 20 }, (_, key) => call({}, { "idempotency-key": key })));
+  const ids = (await callAll()).map(({ body }) => body.execution_id);
+  await pass(59_000, 100);
+  assert.equal((await callWhile(pass, call)).status, 503);
   assert.match(errors[0].cause.message, /memoryStore is full/);
+  assert.match(await statusesOf(poll, ids), /^completed( completed){19}$/);
+  await callAll();
+  assert.equal(runs, 20);
 
-  const id = replies[0].body.execution_id;
-  assert.equal(await complete(id, "x".repeat(5000)), false);
-  assert.equal((await poll(id)).body.error.message, "The skill ran, but its result could not be stored.");
+  await pass(1000);
+  assert.equal((await call()).status, 202);
+  assert.match(await statusesOf(poll, ids), /^(gone ){5}(completed ?){15}$/);
+});
+
+test("in a memoryStore, deferred work that has passed its deadline counts as ended", async (t) => {
+  const pass = stopClock(t);
+  const { call } = providing({ ...DEFERRED, timeout_ms: 100_000 }, { store: memoryStore({ capacity: 2000 }) });
+  const statuses = [];
+  for (let index = 0; index < 10; index++) statuses.push((await callWhile(pass, call)).status);
+  assert.match(statuses.join(" "), /^(202 )+503( 503)*$/);
+  await pass(150_000, 150_000);
+  assert.equal((await callWhile(pass, call)).status, 503);
+  await pass(10_000, 10_000);
+  assert.equal((await callWhile(pass, call)).status, 202);
+});
+
+test("a result outlasts an outage in which each call takes a second to fail", async (t) => {
+  const pass = stopClock(t);
+  const inner = memoryStore();
+  let downUntil = 0;
+  const swap = (...args) =>
+    Date.now() < downUntil
+      ? new Promise((_, reject) => setTimeout(reject, 1000, new Error("Down")))
+      : inner.swap(...args);
+  const run = () => ((downUntil = Date.now() + 2750), "kept");
+  const { call, poll } = providing({ run }, { store: { ...inner, swap } });
+  const { body } = await call();
+  await pass(5000);
+  assert.equal((await poll(body.execution_id)).body.output, "kept");
+});
+
+test("a call of the store that never settles is reported, and made again", async (t) => {
+  const pass = stopClock(t);
+  for (const method of ["get", "swap", "write", "list"]) {
+    const inner = memoryStore();
+    let calls = 0;
+    const store = { ...inner, [method]: (...args) => (calls++ === 1 ? new Promise(() => {}) : inner[method](...args)) };
+    const { call, poll, idle, errors } = providing({}, { store });
+    const registry = createRegistry({
+      store,
+      fetch: fetchOf({ [ORIGIN]: [entry(ORIGIN, "a.one")] }),
+      onError: (error) => errors.push(error),
+    });
+    let outcome;
+    void (async () => {
+      const { body } = await call();
+      await idle();
+      await registry.add(ORIGIN);
+      outcome = [(await poll(body.execution_id)).body.output, await idsIn(registry)];
+    })();
+    await pass(8000);
+    assert.deepEqual(outcome, ["HI", ["a.one"]], method);
+    assert.match(errors.map(({ message }) => message).join(), new RegExp(`^A call of the store's ${method} [^,]+$`));
+  }
+});
+
+test("a store that has answered leaves no timer to keep the process alive", async () => {
+  const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
+  const atStart = timers();
+  const { call, poll, idle } = providing({}, { store: faulty(["before"]) });
+  await poll((await call()).body.execution_id);
+  await idle();
+  assert.equal(timers(), atStart);
 });
 
 /** A store whose nth swap fails, before or after it has written. */
@@ -98,10 +189,6 @@ test("a store that fails never costs a second run, or a result that could be kep
     ],
     [
       [null, "before", "before", "before"],
-      [202, 1, "failed"],
-    ],
-    [
-      [null, "before", "before", "before", "before"],
       [202, 1, "completed"],
     ],
   ]) {
@@ -115,7 +202,7 @@ test("a store that fails never costs a second run, or a result that could be kep
   }
 });
 
-test("a call that was refused while the store was down is never shown as running", async () => {
+test("a call that was refused while the store was down runs when it is repeated", async () => {
   const inner = memoryStore();
   let isDown = true;
   const failing =
@@ -125,12 +212,13 @@ test("a call that was refused while the store was down is never shown as running
       return isDown ? Promise.reject(new Error("The reply was lost")) : result;
     };
   const store = { ...inner, get: failing("get"), swap: failing("swap") };
-  const { call, poll, idle } = providing({ ...DEFERRED, run: assert.fail }, { store });
+  const { call, poll, idle } = providing({}, { store });
   assert.equal((await call({}, { "idempotency-key": "1" })).status, 503);
   isDown = false;
   await idle();
   const { body } = await call({}, { "idempotency-key": "1" });
-  assert.match((await poll(body.execution_id)).body.error.message, /was not started/);
+  await idle();
+  assert.equal((await poll(body.execution_id)).body.output, "HI");
 });
 
 test("complete rejects while the store is down, so that a queue can try again", async () => {

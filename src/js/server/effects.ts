@@ -1,6 +1,7 @@
 // The platform, the request and the store, wrapped for `src/wasm/server/effects.rs`.
 // An exception must never pass through wasm.
 import { SkillError, fromCore } from "../error.js";
+import type { Store } from "../stores/store.js";
 import type { Row, Task } from "../wasm/server.js";
 import { readUpTo } from "./body.js";
 import { randomBytes, timestamp } from "./platform.js";
@@ -89,26 +90,32 @@ export class Effects<Options extends ServerOptions> {
     this.#respond?.(new Response(body, { status, headers }));
   }
 
-  get #store() {
-    const { store } = this.options;
-    if (!store) throw new TypeError("There is no store.");
-    return store;
+  get(keys: string[], timeoutMs: number): Promise<(string | undefined)[] | null> {
+    return this.#callStore(timeoutMs, async (store) => [...(await store.get(keys))]);
   }
 
-  async get(keys: string[]): Promise<(string | undefined)[]> {
-    return [...(await this.#store.get(keys))];
+  swap(row: Row, expected: string | undefined, timeoutMs: number): Promise<boolean | null> {
+    return this.#callStore(timeoutMs, async (store) => Boolean(await store.swap(row, expected)));
   }
 
-  async swap(row: Row, expected: string | undefined): Promise<boolean> {
-    return this.#store.swap(row, expected);
+  write(changes: [key: string, value: string | null][], timeoutMs: number): Promise<undefined | null> {
+    return this.#callStore(timeoutMs, async (store) => void (await store.write(changes)));
   }
 
-  async write(changes: [key: string, value: string | null][]): Promise<void> {
-    await this.#store.write(changes);
+  list(prefix: string, after: string, limit: number, timeoutMs: number): Promise<[string, string][] | null> {
+    return this.#callStore(timeoutMs, async (store) => [...(await store.list(prefix, after, limit))]);
   }
 
-  async list(prefix: string, after: string, limit: number): Promise<[key: string, value: string][]> {
-    return this.#store.list(prefix, after, limit);
+  /** Resolves to null if the time runs out first. Whatever the call does after that is ignored. */
+  #callStore<T>(timeoutMs: number, call: (store: Store) => Promise<T>): Promise<T | null> {
+    return new Promise((resolve, reject) => {
+      const { store } = this.options;
+      if (!store) throw new TypeError("There is no store.");
+      const timer = setTimeout(() => resolve(null), timeoutMs);
+      call(store)
+        .finally(() => clearTimeout(timer))
+        .then(resolve, reject);
+    });
   }
 }
 

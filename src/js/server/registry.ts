@@ -1,25 +1,17 @@
 // Lists the public skills of many providers.
+import { fromCore } from "../error.js";
 import { discover } from "../functions.js";
 import { aBoolean, aFunction, aNumberFrom, anObjectOf } from "../rules.js";
 import { memoryStore } from "../stores/memory.js";
 import type { SkillEvent } from "../types.js";
 import { isUrl } from "../values.js";
-import {
-  type DiscoveredIndex,
-  WasmRegistry,
-  addProvider,
-  nextBatch,
-  refreshProvider,
-  removeProvider,
-} from "../wasm/server.js";
+import { type DiscoveredIndex, WasmRegistry, addProvider, refreshProviders, removeProvider } from "../wasm/server.js";
 import { Effects } from "./effects.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { perEnv } from "./per-env.js";
 import { runTask } from "./task.js";
 import type { Registry, RegistryOptions } from "./types.js";
 
-/** An index may be 8 MiB, and a Worker has 128 MB. */
-const CRAWLS_AT_ONCE = 3;
 const DEFAULT_TIMEOUT_MS = 10_000;
 
 const optionsRule = anObjectOf({
@@ -34,7 +26,34 @@ const optionsRule = anObjectOf({
 });
 
 class RegistryEffects extends Effects<RegistryOptions> {
-  async discover(url: string): Promise<DiscoveredIndex> {
+  /** What a refresh has found, by the URL of each index. */
+  readonly crawls = new Map<string, Awaited<ReturnType<Registry["refresh"]>>[number]>();
+  #prefetched = new Map<string, Promise<DiscoveredIndex>>();
+
+  crawlEnded(url: string, crawl: string): void {
+    this.crawls.set(url, JSON.parse(crawl));
+  }
+
+  crawlFailed(url: string, thrown: unknown): void {
+    const error = fromCore(thrown);
+    this.crawls.set(url, { url, error });
+    this.notifyOperator(error);
+  }
+
+  prefetch(url: string): void {
+    const index = this.#fetchIndex(url);
+    // It may fail before `discover` asks for it, which must not count as an unhandled rejection.
+    index.catch(() => {});
+    this.#prefetched.set(url, index);
+  }
+
+  discover(url: string): Promise<DiscoveredIndex> {
+    const index = this.#prefetched.get(url) ?? this.#fetchIndex(url);
+    this.#prefetched.delete(url);
+    return index;
+  }
+
+  async #fetchIndex(url: string): Promise<DiscoveredIndex> {
     const { fetch, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes, allowHttp, allowLocal, allowUrl } = this.options;
     // The first successful response is the index. Any later one is its key document.
     let servedFrom: string | undefined;
@@ -83,19 +102,8 @@ export function createRegistry<Env = any>(
 
     async refresh(env) {
       const effects = builtFor(env).effects();
-      const urls = await runTask<string[]>(nextBatch(effects));
-      const queue = urls.entries();
-      const crawls: Awaited<ReturnType<Registry["refresh"]>> = [];
-      const work = async () => {
-        for (const [index, url] of queue) {
-          crawls[index] = await runTask<string>(refreshProvider(url, effects)).then(JSON.parse, (error) => {
-            effects.notifyOperator(error);
-            return { url, error };
-          });
-        }
-      };
-      await Promise.all(Array.from({ length: CRAWLS_AT_ONCE }, work));
-      return crawls;
+      await runTask(refreshProviders(effects));
+      return [...effects.crawls.values()];
     },
   };
 }

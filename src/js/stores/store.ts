@@ -6,8 +6,10 @@ export interface StoreRow {
   value: string;
   /** In milliseconds since 1970. From then on the row counts as absent, and should be deleted. */
   expiresAt: number;
-  /** It will not change again. A store that is full may drop such rows, and no others. */
+  /** It will not change again. A store that is full may drop such a row, once its caller has had time to read it. */
   isFinal: boolean;
+  /** In milliseconds since 1970. From then on the execution counts as ended, even if the row is not final. */
+  deadline?: number;
 }
 
 /** Keys are printable ASCII, of at most 400 characters. A read must see every write that has ended. */

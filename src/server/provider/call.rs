@@ -26,7 +26,7 @@ const HANDOVER_MS: f64 = 1000.0;
 pub enum BackgroundWork {
     StoreResult(ExecutionRecord),
     /// The store failed, so the skill was not started, but its row may have been written all the same.
-    FailUnstarted(ExecutionRecord),
+    ReleaseClaim(ExecutionRecord),
 }
 
 /// Without a store, the response has the result. With one, it is a 202, and `background` is set.
@@ -51,7 +51,7 @@ pub async fn handle(
             }
             Claim::Unknown(error) => {
                 // Without an idempotency key nobody can ever reach the row, so it can be left to expire.
-                *background = record.inputs_digest.is_some().then_some(BackgroundWork::FailUnstarted(record));
+                *background = record.inputs_digest.is_some().then_some(BackgroundWork::ReleaseClaim(record));
                 return Err(ErrorResponse::unavailable(error));
             }
         }

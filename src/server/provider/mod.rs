@@ -15,6 +15,7 @@ mod inputs;
 mod negotiation;
 mod options;
 mod record;
+mod results;
 mod route;
 mod run;
 mod setup;
@@ -33,9 +34,9 @@ use crate::{
     model::{Access, Method},
 };
 use call::BackgroundWork;
-pub use executions::end_from_outside;
 pub use host::{Job, Principal, ProviderHost, RunOutcome};
 pub use options::ProviderOptions;
+pub use results::end_from_outside;
 use route::Route;
 pub use setup::Provider;
 
@@ -49,8 +50,8 @@ pub async fn handle(provider: &Provider, host: &impl ProviderHost) {
     };
     serve(host, &provider.cors, respond).await;
     match background {
-        Some(BackgroundWork::StoreResult(record)) => executions::store_result(provider, host, record).await,
-        Some(BackgroundWork::FailUnstarted(record)) => executions::fail_unstarted(host, record).await,
+        Some(BackgroundWork::StoreResult(record)) => results::store_result(provider, host, record).await,
+        Some(BackgroundWork::ReleaseClaim(record)) => storage::release(host, &record).await,
         None => {}
     }
 }

@@ -18,6 +18,7 @@ const FORMAT: u8 = 1;
 const ID_PREFIX: &str = "exec_";
 /// After its prefix, an id has the row's name and then a secret, each of this length.
 const HALF_ID: usize = 22;
+const WRITER_BYTES: usize = 9;
 /// Timeouts and retention are cut to a century, which keeps every time within what dates and stores can hold.
 const LONGEST_MS: f64 = 100.0 * 365.0 * 24.0 * 60.0 * 60.0 * 1000.0;
 const LONGEST_RETRY_AFTER_MS: f64 = 30_000.0;
@@ -38,6 +39,12 @@ pub struct ExecutionRecord {
     pub deadline: f64,
     pub expires_at: f64,
     ended_at: Option<f64>,
+    /// A random token, by which a call knows its own write. Rows of the first release have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writer: Option<String>,
+    /// Whether the call that wrote the row gave up without starting the skill.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unstarted: bool,
     /// `None` while it is running.
     #[serde(skip)]
     pub end: Option<FinalState>,
@@ -77,6 +84,10 @@ pub fn row_key(execution_id: &str) -> Option<String> {
     Some(format!("execution/{row_name}"))
 }
 
+pub fn new_writer(platform: &impl Platform) -> Option<String> {
+    platform.random_bytes().get(..WRITER_BYTES).map(|bytes| URL_SAFE_NO_PAD.encode(bytes))
+}
+
 impl ExecutionRecord {
     pub fn new(platform: &impl Platform, skill: &PublishedSkill, timeout_ms: f64, retention_ms: f64) -> Self {
         let mut execution_id = String::from(ID_PREFIX);
@@ -94,6 +105,8 @@ impl ExecutionRecord {
             deadline,
             expires_at: deadline + retention_ms.min(LONGEST_MS).ceil(),
             ended_at: None,
+            writer: None,
+            is_unstarted: false,
             end: None,
         }
     }
@@ -107,11 +120,27 @@ impl ExecutionRecord {
         self.deadline - self.created_at
     }
 
+    pub fn final_status(&self) -> Option<ExecutionStatus> {
+        self.end.as_ref().map(|end| end.status)
+    }
+
+    /// Moves the start to `now`, and the deadline and the expiry with it.
+    pub fn restart(&mut self, now: f64) {
+        let delay = now - self.created_at;
+        self.created_at = now;
+        self.deadline += delay;
+        self.expires_at += delay;
+    }
+
+    pub fn unstarted(&self) -> Self {
+        Self { is_unstarted: true, ..self.clone() }
+    }
+
     /// A copy that has ended. Its retention now counts from its end, instead of from its deadline.
     pub fn ended(&self, end: FinalState, now: f64) -> Self {
         let ended_at = if end.status == ExecutionStatus::Timeout { self.deadline } else { now.max(self.created_at) };
         let expires_at = self.expires_at - (self.deadline - ended_at);
-        Self { ended_at: Some(ended_at), end: Some(end), expires_at, ..self.clone() }
+        Self { ended_at: Some(ended_at), end: Some(end), expires_at, is_unstarted: false, ..self.clone() }
     }
 
     pub fn to_row(&self) -> Row {
@@ -120,6 +149,7 @@ impl ExecutionRecord {
             value: self.write_with_status(self, ExecutionStatus::Running),
             expires_at: self.expires_at,
             is_final: self.end.is_some(),
+            deadline: self.deadline,
         }
     }
 
@@ -140,6 +170,8 @@ impl ExecutionRecord {
             deadline: fields.number("deadline")?,
             expires_at: fields.number("expires_at")?,
             ended_at: fields.number("ended_at"),
+            writer: fields.text("writer"),
+            is_unstarted: fields.flag("is_unstarted"),
             end: status.is_final().then(|| FinalState { status, result: result.map(Json::to_owned_json) }),
         })
     }
@@ -179,7 +211,7 @@ impl ExecutionRecord {
     }
 
     fn write_with_status(&self, members: impl Serialize, status_if_unfinished: ExecutionStatus) -> String {
-        let status = self.end.as_ref().map_or(status_if_unfinished, |end| end.status);
+        let status = self.final_status().unwrap_or(status_if_unfinished);
         let result = self.end.as_ref().and_then(|end| end.result.as_ref());
         let (output, error) = if status == ExecutionStatus::Completed { (result, None) } else { (None, result) };
         json::write(&WithStatus { members, status, output, error }).into_text()

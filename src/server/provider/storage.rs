@@ -1,21 +1,16 @@
 //! Reads and writes executions' rows. Every write is a compare-and-swap, so two processes cannot both win.
+//!
+//! A swap that fails may have gone through. So each row names its writer, who reads it back to find out.
 
 use super::record::{self, ExecutionRecord};
 use crate::{
     error::{Code, Reason, SkillError},
-    model::ExecutionStatus,
     server::{
         digest::digest,
-        error_response::store_failure,
-        host::{Platform, Store},
+        host::{Platform, Row, Store},
+        retry, store,
     },
 };
-
-/// The wait before each attempt at a store that fails. Together they fit well within Workers' `waitUntil`.
-const PAUSES_MS: [f64; 6] = [0.0, 50.0, 200.0, 800.0, 3200.0, 6400.0];
-/// How many attempts are made while someone waits for the answer.
-pub const QUICK_ATTEMPTS: usize = 3;
-pub const BACKGROUND_ATTEMPTS: usize = PAUSES_MS.len();
 
 /// An execution as the store has it.
 pub struct StoredExecution {
@@ -35,90 +30,102 @@ pub enum Claim {
     Unknown(SkillError),
 }
 
-/// What came of ending an execution.
-pub struct EndOutcome {
-    /// The execution as it now stands.
-    pub record: ExecutionRecord,
-    /// Whether we were the ones to end it.
-    is_ours: bool,
-}
-
 impl StoredExecution {
     /// For a record that this request has inserted.
     pub fn new(record: ExecutionRecord) -> Self {
         Self { value: record.to_row().value, record }
     }
-}
 
-impl EndOutcome {
-    pub fn status_written(self) -> Option<ExecutionStatus> {
-        self.record.end.filter(|_| self.is_ours).map(|end| end.status)
+    fn read(value: String) -> Result<Self, SkillError> {
+        let record = ExecutionRecord::read(&value).ok_or_else(|| {
+            let message = "An execution in the store is damaged, or a later release of skill-sharing wrote it.";
+            SkillError::new(Code::Validation, Reason::Unsupported, message.into())
+        })?;
+        Ok(Self { record, value })
     }
 }
 
-/// `attempt` counts from 0.
-pub async fn pause_before(platform: &impl Platform, attempt: usize) {
-    if let Some(ms) = PAUSES_MS.get(attempt).filter(|ms| **ms > 0.0) {
-        platform.sleep(*ms).await;
-    }
+/// After `Claim::First`, `record` is the one in the store.
+pub async fn insert(host: &(impl Platform + Store), record: &mut ExecutionRecord) -> Claim {
+    let attempt = async || {
+        // Time that was lost to the store is not taken from the skill's.
+        record.restart(host.epoch_ms());
+        try_insert(host, record).await
+    };
+    retry::quickly(host, attempt).await.unwrap_or_else(Claim::Unknown)
 }
 
-pub async fn insert(host: &(impl Platform + Store), record: &ExecutionRecord) -> Claim {
-    let row = record.to_row();
-    let mut last_error = None;
-    for attempt in 0..QUICK_ATTEMPTS {
-        pause_before(host, attempt).await;
-        match host.swap(&row, None).await {
-            Ok(true) => return Claim::First,
-            Ok(false) => {}
-            Err(cause) => last_error = Some(store_failure(cause)),
+async fn try_insert(host: &(impl Platform + Store), record: &mut ExecutionRecord) -> Result<Claim, SkillError> {
+    let mut unstarted_row = None;
+    loop {
+        let row = record.to_row();
+        let error = match store::swap(host, &row, unstarted_row.as_deref()).await {
+            Ok(true) => return Ok(Claim::First),
+            Ok(false) => swap_refused(),
+            Err(error) => error,
+        };
+        let Some(stored) = load(host, &row.key).await? else { return Err(error) };
+        if stored.record.writer == record.writer {
+            *record = stored.record;
+            return Ok(Claim::First);
+        } else if stored.record.inputs_digest != record.inputs_digest {
+            return Ok(Claim::OtherInputs);
+        } else if !stored.record.is_unstarted {
+            return Ok(Claim::Repeat(Box::new(stored.record)));
+        } else if unstarted_row.is_some() {
+            return Err(error);
         }
-        match load(host, &row.key).await {
-            // Our write went through, although the store did not say so.
-            Ok(Some(stored)) if stored.value == row.value => return Claim::First,
-            Ok(Some(stored)) if stored.record.inputs_digest == record.inputs_digest => {
-                return Claim::Repeat(Box::new(stored.record));
-            }
-            Ok(Some(_)) => return Claim::OtherInputs,
-            Ok(None) => {}
-            Err(error) => last_error = Some(error),
-        }
+        // This call takes the execution over. It keeps the id, which other repeats may have been given.
+        record.execution_id = stored.record.execution_id;
+        unstarted_row = Some(stored.value);
     }
-    Claim::Unknown(last_error.unwrap_or_else(lost_row))
 }
 
-/// Makes one attempt to replace `stored` with `ended`. `is_retry` says that an earlier attempt may have gone through.
-pub async fn end(
-    store: &impl Store,
+/// After `Claim::Unknown`: if the row was written, this marks it so that a repeat of the call can take it over.
+pub async fn release(host: &(impl Platform + Store), record: &ExecutionRecord) {
+    let key = record.to_row().key;
+    let attempt = async || {
+        let stored = load(host, &key).await?.filter(|stored| stored.record.writer == record.writer);
+        let Some(stored) = stored.filter(|stored| !stored.record.is_unstarted) else { return Ok(()) };
+        replace(host, &stored, &stored.record.unstarted()).await.map(drop)
+    };
+    // The operator has already been told that the store failed.
+    let _ = retry::patiently(host, attempt).await;
+}
+
+/// Makes one attempt to replace `stored`. Returns the execution as it then stands, or `None` if it has left the store.
+pub async fn replace(
+    host: &(impl Platform + Store),
     stored: &StoredExecution,
-    ended: ExecutionRecord,
-    is_retry: bool,
-) -> Result<EndOutcome, SkillError> {
-    let row = ended.to_row();
-    if store.swap(&row, Some(&stored.value)).await.map_err(store_failure)? {
-        return Ok(EndOutcome { record: ended, is_ours: true });
+    new: &ExecutionRecord,
+) -> Result<Option<ExecutionRecord>, SkillError> {
+    let row = new.to_row();
+    if store::swap(host, &row, Some(&stored.value)).await? {
+        return Ok(Some(new.clone()));
     }
-    let current = load(store, &row.key).await?.filter(|current| current.record.execution_id == ended.execution_id);
-    let current = current.ok_or_else(lost_row)?;
-    Ok(EndOutcome { is_ours: is_retry && current.value == row.value, record: current.record })
+    match store::read_back(host, &row).await?.map(StoredExecution::read).transpose()? {
+        Some(current) if current.value == stored.value => Err(swap_refused()),
+        current => Ok(current.map(|current| current.record).filter(|record| record.execution_id == new.execution_id)),
+    }
 }
 
-pub async fn find(store: &impl Store, execution_id: &str) -> Result<Option<StoredExecution>, SkillError> {
+/// Checks that the store takes writes, by replacing a row with itself. A store that can be read may still refuse them.
+pub async fn check_writable(host: &(impl Platform + Store), stored: &StoredExecution) -> Result<(), SkillError> {
+    let row = Row { value: stored.value.clone(), ..stored.record.to_row() };
+    store::swap(host, &row, Some(&stored.value)).await.map(drop)
+}
+
+pub async fn find(host: &(impl Platform + Store), execution_id: &str) -> Result<Option<StoredExecution>, SkillError> {
     let Some(key) = record::row_key(execution_id) else { return Ok(None) };
     // The ids are compared by their digests, so that the time taken says nothing about the id's secret half.
-    Ok(load(store, &key).await?.filter(|stored| digest(&[&stored.record.execution_id]) == digest(&[execution_id])))
+    Ok(load(host, &key).await?.filter(|stored| digest(&[&stored.record.execution_id]) == digest(&[execution_id])))
 }
 
-async fn load(store: &impl Store, key: &str) -> Result<Option<StoredExecution>, SkillError> {
-    let Some(value) = store.get_one(key).await.map_err(store_failure)? else { return Ok(None) };
-    let record = ExecutionRecord::read(&value).ok_or_else(|| {
-        let message = "An execution in the store is damaged, or a later release of skill-sharing wrote it.";
-        SkillError::new(Code::Validation, Reason::Unsupported, message.into())
-    })?;
-    Ok(Some(StoredExecution { record, value }))
+async fn load(host: &(impl Platform + Store), key: &str) -> Result<Option<StoredExecution>, SkillError> {
+    store::get_one(host, key).await?.map(StoredExecution::read).transpose()
 }
 
-fn lost_row() -> SkillError {
-    let message = "An execution left the store while it was being written.";
-    SkillError::new(Code::SkillNotFound, Reason::Provider, message.into())
+fn swap_refused() -> SkillError {
+    let message = "The store failed: its swap gave false, although the key had the expected value.";
+    SkillError::new(Code::EndpointUnreachable, Reason::Provider, message.into())
 }

@@ -1,11 +1,12 @@
-//! Adds, refreshes and removes providers.
+//! Reads one provider's index, and lists its entries.
 
 use serde::Serialize;
 
 use super::{
     host::{DiscoveredIndex, RegistryHost},
-    reconcile::{IndexLocation, Rejections, reconcile},
-    rows::{self, PROVIDERS, REFRESHED},
+    reconcile::{IndexLocation, LostClaim, Reconciled, Rejections, delist, reconcile},
+    removal::is_known,
+    rows,
 };
 use crate::{
     address::Url,
@@ -14,7 +15,7 @@ use crate::{
     json::{self, Json},
     limits,
     model::{Entry, Trust, TrustReason},
-    server::error_response::store_failure,
+    server::store,
     trust::gate,
 };
 
@@ -33,6 +34,8 @@ pub struct Crawl {
     /// How many entries the provider now has in the registry.
     listed: usize,
     rejected: Rejections,
+    #[serde(skip)]
+    pub(super) lost_claims: Vec<LostClaim>,
 }
 
 /// The parts of a discovery that a registry uses.
@@ -43,48 +46,23 @@ struct Discovered<'a> {
     served_from: Option<Url>,
 }
 
-impl From<Cause> for CrawlError {
-    fn from(cause: Cause) -> Self {
-        Self::Store(store_failure(cause))
-    }
-}
-
 pub async fn add(host: &impl RegistryHost, url: &Url) -> Result<Crawl, CrawlError> {
     let index = host.discover(url).await.map_err(CrawlError::Provider)?;
     let discovered = Discovered::read(&index, url)?;
-    host.write(&[(rows::provider_key(url), Some(rows::write_provider(url)))]).await?;
-    Ok(update_entries(host, url, discovered).await?)
+    let provider_row = (rows::provider_key(&rows::provider_name(url)), Some(rows::write_provider(url)));
+    store::write(host, &[provider_row]).await.map_err(CrawlError::Store)?;
+    update_entries(host, url, discovered).await.map_err(CrawlError::Store)
 }
 
-pub async fn refresh(host: &impl RegistryHost, url: &Url) -> Result<Crawl, CrawlError> {
+/// Reads a provider that was added before.
+pub async fn update(host: &impl RegistryHost, url: &Url) -> Result<Crawl, CrawlError> {
     let index = host.discover(url).await.map_err(CrawlError::Provider)?;
-    Ok(update_entries(host, url, Discovered::read(&index, url)?).await?)
-}
-
-/// Returns whether the provider was known.
-pub async fn remove(host: &impl RegistryHost, url: &Url) -> Result<bool, SkillError> {
-    let removal = async {
-        let was_known = is_known(host, url).await?;
-        host.write(&[(rows::provider_key(url), None)]).await?;
-        reconcile(host, &IndexLocation { url, served_from: None }, &[], &mut Rejections::default()).await?;
-        Ok(was_known)
-    };
-    removal.await.map_err(store_failure)
-}
-
-/// Returns the URLs of the providers to refresh next. The cursor moves on first, so that no provider can hold up the rest.
-pub async fn next_batch(host: &impl RegistryHost) -> Result<Vec<String>, SkillError> {
-    let batch = async {
-        let cursor = host.get_one(REFRESHED).await?.unwrap_or_default();
-        let mut batch = host.list(PROVIDERS, &cursor, limits::PROVIDERS_PER_REFRESH).await?;
-        if batch.len() < limits::PROVIDERS_PER_REFRESH {
-            let from_the_start = host.list(PROVIDERS, "", limits::PROVIDERS_PER_REFRESH - batch.len()).await?;
-            batch.extend(from_the_start.into_iter().filter(|(key, _)| *key <= cursor));
-        }
-        host.write(&[(REFRESHED.into(), batch.last().map(|(key, _)| key.clone()))]).await?;
-        Ok(batch.iter().filter_map(|(_, value)| rows::read_provider(value)).collect())
-    };
-    batch.await.map_err(store_failure)
+    let mut discovered = Discovered::read(&index, url)?;
+    // It may have been removed while its index was on the way.
+    if !is_known(host, &rows::provider_name(url)).await.map_err(CrawlError::Store)? {
+        discovered.entries.clear();
+    }
+    update_entries(host, url, discovered).await.map_err(CrawlError::Store)
 }
 
 impl<'a> Discovered<'a> {
@@ -107,21 +85,19 @@ impl<'a> Discovered<'a> {
     }
 }
 
-async fn update_entries(host: &impl RegistryHost, url: &Url, discovered: Discovered<'_>) -> Result<Crawl, Cause> {
+async fn update_entries(host: &impl RegistryHost, url: &Url, discovered: Discovered<'_>) -> Result<Crawl, SkillError> {
     let Discovered { mut entries, mut rejected, trust, served_from } = discovered;
     if let Some(Trust { reason: Some(reason), message: Some(message), .. }) = trust {
         let why = Diagnostic::new("unverified", message).expected("verified").actual(reason.name());
         entries.drain(..).for_each(|entry| rejected.add(&entry, &why));
     }
     let location = IndexLocation { url, served_from };
-    let mut listed = reconcile(host, &location, &entries, &mut rejected).await?;
-    // The provider may have been removed in the meantime, and then nothing else would ever clear these rows.
-    if !is_known(host, url).await? {
-        listed = reconcile(host, &location, &[], &mut rejected).await?;
+    let mut reconciled = reconcile(host, &location, &entries, &mut rejected).await?;
+    // A removal that ran while these rows were being written has not seen them.
+    let provider = rows::provider_name(url);
+    if !is_known(host, &provider).await? {
+        delist(host, &provider).await?;
+        reconciled = Reconciled::default();
     }
-    Ok(Crawl { url: url.as_str().into(), listed, rejected })
-}
-
-async fn is_known(host: &impl RegistryHost, url: &Url) -> Result<bool, Cause> {
-    Ok(host.get_one(&rows::provider_key(url)).await?.is_some())
+    Ok(Crawl { url: url.as_str().into(), listed: reconciled.listed, rejected, lost_claims: reconciled.lost_claims })
 }

@@ -11,6 +11,8 @@ use crate::{
 pub trait RegistryHost: Platform + Store {
     /// Calls the client's `discover`, without credentials. That is in another wasm module.
     async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause>;
+    /// Starts a discovery, whose outcome the next `discover` of this URL returns.
+    fn prefetch(&self, url: &Url);
     /// Asks the operator's `authorize`.
     async fn authorize(&self) -> Result<bool, Cause>;
     /// The message of an error that `discover` failed with.

@@ -1,12 +1,18 @@
 //! A registry, which lists the public skills of many providers, by type and by text.
 //!
 //! `rows` lays out what it stores. `crawl` reads providers, `reconcile` updates their rows, and `search` reads those.
+//! Writers take no locks, since a lock cannot stop a write that is already on its way. Instead `sweep` repairs the rows.
 
 mod crawl;
 mod host;
+mod links;
 mod reconcile;
+mod refresh;
+mod removal;
 mod rows;
 mod search;
+mod sweep;
+mod turns;
 mod words;
 
 use serde::Deserialize;
@@ -27,8 +33,9 @@ use crate::{
     model::Method,
     validation::Source,
 };
-pub use crawl::{Crawl, CrawlError, add, next_batch, refresh, remove};
+pub use crawl::{Crawl, CrawlError, add};
 pub use host::{DiscoveredIndex, RegistryHost};
+pub use refresh::refresh;
 
 /// The limit for the body of `POST /providers`.
 const BODY_BYTES: usize = 4096;
@@ -55,6 +62,13 @@ pub struct Registry {
 /// The address of a provider's index.
 pub fn index_url(domain: &str) -> Result<Url, SkillError> {
     parse_address(domain).map(target::document_url)
+}
+
+/// Returns whether the provider was known.
+pub async fn remove(host: &impl RegistryHost, url: &Url) -> Result<bool, SkillError> {
+    let was_known = removal::remove(host, &rows::provider_name(url)).await?;
+    sweep::sweep(host).await;
+    Ok(was_known)
 }
 
 impl Registry {

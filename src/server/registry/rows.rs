@@ -16,6 +16,12 @@ const FORMAT: u8 = 1;
 
 pub const ENTRIES: &str = "entry/";
 pub const PROVIDERS: &str = "provider/";
+/// A row here has no value, and names a provider whose entries have yet to be deleted.
+pub const REMOVALS: &str = "removed/";
+const PROVIDER_LINKS: &str = "listed/";
+const TYPE_LINKS: &str = "type/";
+const WORD_LINKS: &str = "word/";
+pub const LINKS: [&str; 3] = [PROVIDER_LINKS, TYPE_LINKS, WORD_LINKS];
 /// This row holds the key of the provider that was refreshed last.
 pub const REFRESHED: &str = "refreshed";
 
@@ -82,10 +88,11 @@ impl<'a> EntryRow<'a> {
         ))
     }
 
-    /// The keys of the links by which a search finds this entry, whose name is `name`.
-    pub fn search_links(&self, name: &str) -> Vec<String> {
+    /// The keys of the links by which searches find this entry, whose name is `name`, and last its provider's link.
+    pub fn links(&self, name: &str) -> Vec<String> {
         let type_link = type_link_prefix(self.capability_type) + name;
-        self.words.iter().map(|word| word_link(word, name)).chain([type_link]).collect()
+        let provider_link = provider_link_prefix(&self.provider) + name;
+        self.words.iter().map(|word| word_link(word, name)).chain([type_link, provider_link]).collect()
     }
 }
 
@@ -111,8 +118,17 @@ pub fn provider_name(index_url: &Url) -> String {
     digest(&[index_url.as_str()])
 }
 
-pub fn provider_key(index_url: &Url) -> String {
-    format!("{PROVIDERS}{}", provider_name(index_url))
+pub fn provider_key(provider: &str) -> String {
+    format!("{PROVIDERS}{provider}")
+}
+
+pub fn removal_key(provider: &str) -> String {
+    format!("{REMOVALS}{provider}")
+}
+
+/// This row holds the last key with `prefix` that the sweep has checked.
+pub fn sweep_cursor_key(prefix: &str) -> String {
+    format!("swept/{prefix}")
 }
 
 pub fn write_provider(index_url: &Url) -> String {
@@ -130,13 +146,13 @@ pub fn word_link(word: &str, name: &str) -> String {
 
 /// The prefix of the links of every word that begins with `start`.
 pub fn word_link_prefix(start: &str) -> String {
-    format!("word/{}", encode_component(start))
+    format!("{WORD_LINKS}{}", encode_component(start))
 }
 
 pub fn type_link_prefix(capability_type: CapabilityType) -> String {
-    format!("type/{} ", capability_type.name())
+    format!("{TYPE_LINKS}{} ", capability_type.name())
 }
 
 pub fn provider_link_prefix(provider: &str) -> String {
-    format!("listed/{provider} ")
+    format!("{PROVIDER_LINKS}{provider} ")
 }

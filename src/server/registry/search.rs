@@ -7,16 +7,10 @@ use super::{
 };
 use crate::{
     address::{Url, form},
-    error::Cause,
+    error::SkillError,
     limits::{ENTRIES_PER_PAGE, QUERY_BYTES},
     model::CapabilityType,
-    server::{
-        caching,
-        error_response::{ErrorResponse, store_failure},
-        host::IncomingRequest,
-        request,
-        response::Response,
-    },
+    server::{caching, error_response::ErrorResponse, host::IncomingRequest, request, response::Response, store},
 };
 
 /// If its filters let little through, a page is sent short after this many reads, with a link to the next.
@@ -61,17 +55,16 @@ pub async fn page(host: &(impl RegistryHost + IncomingRequest), url: &Url) -> Re
         return Ok(respond_with(&[]));
     }
 
-    let unavailable = |cause| ErrorResponse::unavailable(store_failure(cause));
     let after = parameter("after");
     let range = if after.is_empty() {
-        shortest_range(host, query.ranges()).await.map_err(unavailable)?
+        shortest_range(host, query.ranges()).await.map_err(ErrorResponse::unavailable)?
     } else {
         let is_key = after.len() <= LONGEST_CURSOR && after.bytes().all(|byte| matches!(byte, b' '..=b'~'));
         query.ranges().into_iter().find(|range| is_key && after.starts_with(&range.prefix))
     };
     let range = range
         .ok_or_else(|| ErrorResponse::new(400, "The query's after is not from this search. Follow the Link header."))?;
-    let Matches { entries, cursor } = scan(host, &query, &range, after).await.map_err(unavailable)?;
+    let Matches { entries, cursor } = scan(host, &query, &range, after).await.map_err(ErrorResponse::unavailable)?;
 
     let mut response = respond_with(&entries);
     if let Some(cursor) = cursor {
@@ -121,13 +114,13 @@ impl Query {
 async fn shortest_range<'a>(
     host: &impl RegistryHost,
     mut ranges: Vec<KeyRange<'a>>,
-) -> Result<Option<KeyRange<'a>>, Cause> {
+) -> Result<Option<KeyRange<'a>>, SkillError> {
     if ranges.len() == 1 {
         return Ok(ranges.pop());
     }
     let mut counted = Vec::new();
     for range in ranges {
-        let count = host.list(&range.prefix, "", COMPARED_LINKS).await?.len();
+        let count = store::list(host, &range.prefix, "", COMPARED_LINKS).await?.len();
         if count <= ENTRIES_PER_PAGE {
             return Ok(Some(range));
         }
@@ -141,16 +134,16 @@ async fn scan(
     query: &Query,
     range: &KeyRange<'_>,
     mut after: String,
-) -> Result<Matches, Cause> {
+) -> Result<Matches, SkillError> {
     let mut entries = Vec::new();
     for _ in 0..READS_PER_PAGE {
         let (mut keys, mut values): (Vec<_>, Vec<_>) =
-            host.list(&range.prefix, &after, ENTRIES_PER_PAGE + 1).await?.into_iter().unzip();
+            store::list(host, &range.prefix, &after, ENTRIES_PER_PAGE + 1).await?.into_iter().unzip();
         let is_last = keys.len() <= ENTRIES_PER_PAGE;
         keys.truncate(ENTRIES_PER_PAGE);
         if range.prefix != ENTRIES {
             let entry_keys: Vec<_> = keys.iter().map(|link| rows::entry_key(rows::entry_name_in(link))).collect();
-            values = host.get(&entry_keys).await?.into_iter().map(Option::unwrap_or_default).collect();
+            values = store::get(host, &entry_keys).await?.into_iter().map(Option::unwrap_or_default).collect();
         }
         for (key, value) in keys.into_iter().zip(values) {
             if entries.len() == ENTRIES_PER_PAGE {

@@ -98,6 +98,15 @@ impl Environment {
         handler: impl AsyncFnOnce(&RequestHost) + 'static,
     ) -> TestReply {
         let host = Rc::new(RequestHost::new(self, request));
+        self.serve(&host, handler).await.expect("the handler ended without a response")
+    }
+
+    /// As `send`, for a handler that may end without a response.
+    pub async fn serve(
+        &self,
+        host: &Rc<RequestHost>,
+        handler: impl AsyncFnOnce(&RequestHost) + 'static,
+    ) -> Option<TestReply> {
         let handlers_host = host.clone();
         let mut work = async move { handler(&handlers_host).await }.boxed_local();
         let has_ended = poll_fn(|context| match work.poll_unpin(context) {
@@ -108,7 +117,7 @@ impl Environment {
         if !has_ended {
             self.background.borrow_mut().push(work);
         }
-        host.reply.borrow().clone().expect("the handler ended without a response")
+        host.reply.borrow().clone()
     }
 
     /// A host for a function that the operator calls, outside any request.

@@ -78,3 +78,8 @@ pub const UNAVAILABLE: (u16, &str, &str) =
     (503, "ENDPOINT_UNREACHABLE", "The server could not handle this request, and did not act on it. Try again later.");
 /// What the operator is told when the store fails.
 pub const STORE_FAILED: &str = "The store failed; see the cause.";
+
+/// Whether this is what the operator is told of a call of the store that has passed its time limit.
+pub fn is_stall(report: &str) -> bool {
+    report.starts_with("A call of the store's ") && report.contains(" did not settle within ")
+}

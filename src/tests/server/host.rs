@@ -2,6 +2,7 @@
 
 use std::{
     cell::RefCell,
+    collections::BTreeMap,
     rc::Rc,
     time::{Duration, UNIX_EPOCH},
 };
@@ -11,7 +12,7 @@ use ed25519_dalek::{Signer, SigningKey};
 use serde_json::json;
 
 use super::{
-    environment::Environment,
+    environment::{Environment, Site},
     exchange::{TestReply, TestRequest},
 };
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
     json::Json,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
-        Change, IncomingRequest, Platform, Response, Row, Store,
+        Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
         provider::{Job, Principal, ProviderHost, RunOutcome},
         registry::{DiscoveredIndex, RegistryHost},
     },
@@ -41,12 +42,24 @@ pub struct RequestHost {
     request: TestRequest,
     pub reply: RefCell<Option<TestReply>>,
     /// When the run that this request started will end, and how.
-    run: RefCell<Option<(f64, RunOutcome)>>,
+    pub run: RefCell<Option<(f64, RunOutcome)>>,
+    /// When each discovery that has not been asked for yet began, and what the provider then listed.
+    prefetched: RefCell<BTreeMap<String, (f64, Option<Site>)>>,
 }
 
 impl RequestHost {
     pub fn new(environment: &Rc<Environment>, request: TestRequest) -> Self {
-        Self { environment: environment.clone(), request, reply: None.into(), run: None.into() }
+        Self {
+            environment: environment.clone(),
+            request,
+            reply: None.into(),
+            run: None.into(),
+            prefetched: RefCell::default(),
+        }
+    }
+
+    fn start_discovery(&self, url: &Url) -> (f64, Option<Site>) {
+        (self.environment.clock.now(), self.environment.sites.borrow().get(url.as_str()).cloned())
     }
 }
 
@@ -108,20 +121,26 @@ impl IncomingRequest for RequestHost {
 }
 
 impl Store for RequestHost {
-    async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause> {
-        self.environment.store.get(keys).await
+    async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
+        self.environment.store.get(keys, timeout_ms).await
     }
 
-    async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause> {
-        self.environment.store.swap(row, expected).await
+    async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError> {
+        self.environment.store.swap(row, expected, timeout_ms).await
     }
 
-    async fn write(&self, changes: &[Change]) -> Result<(), Cause> {
-        self.environment.store.write(changes).await
+    async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError> {
+        self.environment.store.write(changes, timeout_ms).await
     }
 
-    async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause> {
-        self.environment.store.list(prefix, after, limit).await
+    async fn list(
+        &self,
+        prefix: &str,
+        after: &str,
+        limit: usize,
+        timeout_ms: f64,
+    ) -> Result<Vec<(String, String)>, StoreError> {
+        self.environment.store.list(prefix, after, limit, timeout_ms).await
     }
 }
 
@@ -183,10 +202,15 @@ impl ProviderHost for RequestHost {
 
 impl RegistryHost for RequestHost {
     async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause> {
-        let site = self.environment.sites.borrow().get(url.as_str()).cloned();
+        let prefetched = self.prefetched.borrow_mut().remove(url.as_str());
+        let (began_at, site) = prefetched.unwrap_or_else(|| self.start_discovery(url));
         let site = site.ok_or_else(|| Rc::new(format!("Could not reach {url}.")) as Cause)?;
-        self.sleep(site.takes_ms).await;
+        self.sleep(began_at + site.takes_ms - self.environment.clock.now()).await;
         Ok(DiscoveredIndex { discovery: site.discovery.to_string(), served_from: site.served_from })
+    }
+
+    fn prefetch(&self, url: &Url) {
+        self.prefetched.borrow_mut().insert(url.as_str().into(), self.start_discovery(url));
     }
 
     async fn authorize(&self) -> Result<bool, Cause> {

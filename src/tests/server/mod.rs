@@ -9,3 +9,4 @@ mod store;
 
 pub mod provider;
 mod registry;
+mod simulation;

@@ -34,15 +34,15 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn respond(this: &Effects, status: u16, headers: JsValue, body: Option<&str>);
 
-    // These four take and resolve to the same values as the methods of a `Store`.
+    // These four take and resolve to the same values as the methods of a `Store`, or to null if the time runs out.
     #[wasm_bindgen(method)]
-    pub fn get(this: &Effects, keys: JsValue) -> Promise;
+    pub fn get(this: &Effects, keys: JsValue, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn swap(this: &Effects, row: JsValue, expected: Option<&str>) -> Promise;
+    pub fn swap(this: &Effects, row: JsValue, expected: Option<&str>, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn write(this: &Effects, changes: JsValue) -> Promise;
+    pub fn write(this: &Effects, changes: JsValue, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn list(this: &Effects, prefix: &str, after: &str, limit: usize) -> Promise;
+    pub fn list(this: &Effects, prefix: &str, after: &str, limit: usize, timeout_ms: f64) -> Promise;
 
     // Only a provider's effects have these.
     /// Resolves to a `Principal`, or to undefined.
@@ -70,7 +70,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn discover(this: &Effects, url: &str) -> Promise;
     #[wasm_bindgen(method)]
+    pub fn prefetch(this: &Effects, url: &str);
+    #[wasm_bindgen(method)]
     pub fn authorize(this: &Effects) -> Promise;
+    /// `crawl` is a `Crawl`, as JSON text.
+    #[wasm_bindgen(method, js_name = crawlEnded)]
+    pub fn crawl_ended(this: &Effects, url: &str, crawl: JsValue);
+    #[wasm_bindgen(method, js_name = crawlFailed)]
+    pub fn crawl_failed(this: &Effects, url: &str, error: JsValue);
 
     /// The `Outcome` of `src/js/server/outcome.ts`. It is read through getters, so that its size can be checked first.
     pub type JsOutcome;

@@ -17,7 +17,7 @@ use crate::{
     json::Json,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
-        Change, IncomingRequest, Platform, Response, Row, Store,
+        Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
         provider::{Job, Principal, ProviderHost, RunOutcome},
         registry::{DiscoveredIndex, RegistryHost},
     },
@@ -36,6 +36,11 @@ impl ServerHost {
 
     async fn wait_for_value<T: DeserializeOwned>(&self, promise: Promise) -> Result<T, Cause> {
         from_js(self.wait_for(promise).await?).map_err(to_cause)
+    }
+
+    async fn wait_for_store(&self, promise: Promise) -> Result<JsValue, StoreError> {
+        let value = self.wait_for(promise).await.map_err(StoreError::Failed)?;
+        if value.is_null() { Err(StoreError::TimedOut) } else { Ok(value) }
     }
 }
 
@@ -101,24 +106,32 @@ impl IncomingRequest for ServerHost {
 }
 
 impl Store for ServerHost {
-    async fn get(&self, keys: &[String]) -> Result<Vec<Option<String>>, Cause> {
-        let values: Array = self.wait_for(self.effects.get(to_js(keys))).await?.unchecked_into();
+    async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
+        let values: Array = self.wait_for_store(self.effects.get(to_js(keys), timeout_ms)).await?.unchecked_into();
         // An operator's own store may stand for an absent row with any value that is not a string.
         Ok(values.iter().map(|value| value.as_string()).collect())
     }
 
-    async fn swap(&self, row: &Row, expected: Option<&str>) -> Result<bool, Cause> {
-        Ok(self.wait_for(self.effects.swap(to_js(row), expected)).await?.is_truthy())
+    async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError> {
+        Ok(self.wait_for_store(self.effects.swap(to_js(row), expected, timeout_ms)).await?.is_truthy())
     }
 
-    async fn write(&self, changes: &[Change]) -> Result<(), Cause> {
+    async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError> {
         // The stores' contract has null for a deletion, and not undefined.
         let changes = changes.serialize(&Serializer::new().serialize_missing_as_null(true));
-        self.wait_for(self.effects.write(changes.map_err(|error| to_cause(error.into()))?)).await.map(drop)
+        let changes = changes.map_err(|error| StoreError::Failed(to_cause(error.into())))?;
+        self.wait_for_store(self.effects.write(changes, timeout_ms)).await.map(drop)
     }
 
-    async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Vec<(String, String)>, Cause> {
-        self.wait_for_value(self.effects.list(prefix, after, limit)).await
+    async fn list(
+        &self,
+        prefix: &str,
+        after: &str,
+        limit: usize,
+        timeout_ms: f64,
+    ) -> Result<Vec<(String, String)>, StoreError> {
+        let rows = self.wait_for_store(self.effects.list(prefix, after, limit, timeout_ms)).await?;
+        from_js(rows).map_err(|error| StoreError::Failed(to_cause(error)))
     }
 }
 
@@ -160,6 +173,10 @@ impl ProviderHost for ServerHost {
 impl RegistryHost for ServerHost {
     async fn discover(&self, url: &Url) -> Result<DiscoveredIndex, Cause> {
         self.wait_for_value(self.effects.discover(url.as_str())).await
+    }
+
+    fn prefetch(&self, url: &Url) {
+        self.effects.prefetch(url.as_str());
     }
 
     async fn authorize(&self) -> Result<bool, Cause> {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_cause, from_js, to_js};
+use super::convert::{from_cause, from_js};
 use crate::{
     json,
     server::{
@@ -82,22 +82,23 @@ pub fn add_provider(domain: String, effects: Effects) -> Task {
     start_task(effects, async move |host| crawl_result(registry::add(host, &registry::index_url(&domain)?).await))
 }
 
-/// The task's result is a `Crawl`, as JSON text.
-#[wasm_bindgen(js_name = refreshProvider)]
-pub fn refresh_provider(url: String, effects: Effects) -> Task {
-    start_task(effects, async move |host| crawl_result(registry::refresh(host, &registry::index_url(&url)?).await))
+/// The task has no result. The effects are told of each crawl.
+#[wasm_bindgen(js_name = refreshProviders)]
+pub fn refresh_providers(effects: Effects) -> Task {
+    start_task(effects, async |host| {
+        let refresh = registry::refresh(host, |url, outcome| match crawl_result(outcome) {
+            Ok(crawl) => host.effects.crawl_ended(url.as_str(), crawl),
+            Err(error) => host.effects.crawl_failed(url.as_str(), error),
+        });
+        refresh.await?;
+        Ok(JsValue::UNDEFINED)
+    })
 }
 
 /// The task's result is a boolean.
 #[wasm_bindgen(js_name = removeProvider)]
 pub fn remove_provider(domain: String, effects: Effects) -> Task {
     start_task(effects, async move |host| Ok(registry::remove(host, &registry::index_url(&domain)?).await?.into()))
-}
-
-/// The task's result is an array of URLs.
-#[wasm_bindgen(js_name = nextBatch)]
-pub fn next_batch(effects: Effects) -> Task {
-    start_task(effects, async |host| Ok(to_js(&registry::next_batch(host).await?)))
 }
 
 fn crawl_result(outcome: Result<Crawl, CrawlError>) -> Result<JsValue, JsValue> {

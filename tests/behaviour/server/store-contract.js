@@ -145,6 +145,20 @@ const cases = {
     expect(await store.list("", "", 1)).to.eql([]);
   },
 
+  async "a refresh deletes a registry's stray rows, and no execution"({ store }) {
+    const origin = "https://a.example";
+    const registry = createRegistry({ store, fetch: fetchOf({ [origin]: [entry(origin, "a.one")] }) });
+    const { call, poll } = providing(DEFERRED, { store });
+    const { body } = await call();
+    await registry.add(origin);
+    const keysOf = async (...prefixes) =>
+      (await Promise.all(prefixes.map((prefix) => store.list(prefix, "", 100)))).flat().map(([key]) => key);
+    await store.write((await keysOf("provider/", "listed/")).map((key) => [key, null]));
+    await registry.refresh();
+    expect(await keysOf("entry/", "listed/", "removed/", "type/", "word/")).to.eql([]);
+    expect((await poll(body.execution_id)).body.status).to.equal("running");
+  },
+
   async "rows of format 1 keep opening"({ store, plant }) {
     await store.get(["made on first use"]);
     for (const kept of keptRows.rows) await plant(kept);

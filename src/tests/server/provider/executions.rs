@@ -76,13 +76,15 @@ fn a_row_has_the_documented_members_and_nothing_that_the_caller_sent() {
             assert!(!["secret", "alice"].iter().any(|word| key.contains(word) || value.contains(word)), "{value}");
         }
         // If a digest changed, owners and repeated calls would no longer find the rows of an earlier release.
+        let stored: Value = serde_json::from_str(&history[1].1).unwrap();
+        assert_eq!(stored["writer"].as_str().unwrap().len(), 12);
         let row = json!({
             "format": 1, "execution_id": accepted.execution_id(), "skill_id": ECHO, "is_deferred": false,
             "owner": "4ElgLkIRXe5QVo3HZoNSiQ", "inputs": "QQsfYcS4jCVJP60GTz25SA",
             "created_at": START_MS, "deadline": START_MS + TIMEOUT_MS, "ended_at": START_MS,
-            "expires_at": START_MS + RETENTION_MS, "status": "completed", "output": "Done",
+            "expires_at": START_MS + RETENTION_MS, "status": "completed", "output": "Done", "writer": stored["writer"],
         });
         assert_eq!(history[1].0, "execution/cONd_ieaRhXIWbK2_67-lw");
-        assert_eq!(serde_json::from_str::<Value>(&history[1].1).unwrap(), to_value(&row));
+        assert_eq!(stored, to_value(&row));
     });
 }

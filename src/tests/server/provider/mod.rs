@@ -8,5 +8,4 @@ mod deferred;
 mod documents;
 mod executions;
 mod idempotency;
-mod simulation;
 mod store_faults;

@@ -22,7 +22,7 @@ pub const TIMEOUT_MS: f64 = 20_000.0;
 pub const RETENTION_MS: f64 = 60_000.0;
 
 pub struct TestProvider {
-    provider: Rc<Provider>,
+    pub provider: Rc<Provider>,
     environment: Rc<Environment>,
 }
 

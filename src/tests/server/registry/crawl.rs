@@ -138,6 +138,18 @@ fn the_provider_closest_to_a_descriptor_gets_to_list_it() {
 }
 
 #[test]
+fn a_refresh_fetches_three_indexes_at_a_time() {
+    registry().test(async |registry| {
+        let domains = Vec::from_iter((0..7).map(|number| format!("p{number}.example")));
+        for domain in &domains {
+            registry.list(domain, &[]).await;
+            registry.change_site(domain, |site| site.takes_ms = 1000.0);
+        }
+        assert_eq!((registry.refresh_all().await.unwrap().len(), registry.clock.now()), (7, 3000.0));
+    });
+}
+
+#[test]
 fn batches_take_turns_through_every_provider() {
     for count in [0, 3, 10, 25] {
         registry().test(async |registry| {
@@ -146,9 +158,9 @@ fn batches_take_turns_through_every_provider() {
             }
             let mut turns = Vec::new();
             for _ in 0..5 {
-                let batch = registry.next_batch().await.unwrap();
+                let batch = registry.refresh_all().await.unwrap();
                 assert_eq!(batch.len(), count.min(10));
-                turns.extend(batch);
+                turns.extend(batch.into_iter().map(|(url, _)| url));
             }
             assert_eq!(BTreeSet::from_iter(&turns[..count]).len(), count);
             assert_eq!(turns[count..], turns[..turns.len() - count], "the order repeats");

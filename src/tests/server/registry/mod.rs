@@ -1,8 +1,9 @@
 //! The registry's tests.
 
-mod setup;
+pub mod setup;
 
 mod changes;
 mod crawl;
+mod repairs;
 mod search;
 mod store_faults;

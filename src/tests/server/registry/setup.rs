@@ -60,6 +60,15 @@ pub fn index_url(domain: &str) -> Url {
     registry::index_url(domain).unwrap()
 }
 
+/// How many calls of the store an action makes, in a registry where `A` has listed these entries.
+pub fn count_calls(entries: &[Value], action: impl AsyncFnOnce(&TestRegistry)) -> usize {
+    let registry = registry();
+    registry.run(registry.list(A, entries));
+    let before = registry.store.call_count();
+    registry.test(action);
+    registry.store.call_count() - before
+}
+
 impl TestRegistry {
     pub fn test(&self, test: impl AsyncFnOnce(&Self)) {
         self.run(test(self));
@@ -90,16 +99,25 @@ impl TestRegistry {
         self.shown(registry::add(&self.environment.host(), &index_url(domain)).await)
     }
 
+    /// Returns the URL of each provider that was read, and what came of it.
+    pub async fn refresh_all(&self) -> Result<Vec<(String, Result<Value, String>)>, String> {
+        let mut crawls = Vec::new();
+        let host = self.environment.host();
+        let refresh = registry::refresh(&host, |url, outcome| {
+            crawls.retain(|(earlier, _)| earlier != url.as_str());
+            crawls.push((url.as_str().to_owned(), self.shown(outcome)));
+        });
+        refresh.await.map_err(|error| error.message.clone())?;
+        Ok(crawls)
+    }
+
+    /// Refreshes the registry, and returns what came of this provider.
     pub async fn refresh(&self, domain: &str) -> Result<Value, String> {
-        self.shown(registry::refresh(&self.environment.host(), &index_url(domain)).await)
+        self.refresh_all().await?.into_iter().find(|(url, _)| url == index_url(domain).as_str()).unwrap().1
     }
 
     pub async fn remove(&self, domain: &str) -> Result<bool, String> {
         registry::remove(&self.environment.host(), &index_url(domain)).await.map_err(|error| error.message.clone())
-    }
-
-    pub async fn next_batch(&self) -> Result<Vec<String>, String> {
-        registry::next_batch(&self.environment.host()).await.map_err(|error| error.message.clone())
     }
 
     /// The ids on each page of a search, following its links.
