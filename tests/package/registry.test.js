@@ -38,10 +38,12 @@ test("it reads anonymously, and lists only valid entries that are not private, w
   const registry = await crawled({ [A]: skills });
   const { url, listed, rejected } = await registry.add(" A.Example/ ");
   assert.deepEqual([url, listed], [`${A}/.well-known/skill-sharing`, 1]);
-  assert.deepEqual(
-    rejected.map(({ errors }) => errors[0].code),
-    ["private-entry", "invalid-version", "blocked-url", "too-large"],
-  );
+  assert.deepEqual(rejected.map(({ errors }) => errors[0].code).toSorted(), [
+    "blocked-url",
+    "invalid-version",
+    "private-entry",
+    "too-large",
+  ]);
   assert.deepEqual(await pagesOf(registry), [[good]]);
   assert.deepEqual(registry.asked[0].headers, ["accept"]);
 });

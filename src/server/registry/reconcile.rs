@@ -18,6 +18,7 @@ use crate::{
     limits,
     model::Entry,
     server::{host::Change, store},
+    validation::formats::is_semantic_version,
 };
 
 const ENTRIES_PER_WRITE: usize = 500;
@@ -148,6 +149,11 @@ fn new_row<'a>(
     if entry_json.text().len() > limits::LISTED_ENTRY_BYTES {
         let message = format!("The entry is larger than {} bytes.", limits::LISTED_ENTRY_BYTES);
         return Err(Diagnostic::new("too-large", message).hint("Shorten its description.").into());
+    }
+    // A consumer tolerates this fault, but the registry publishes the entry again, and its pages must be valid.
+    if !is_semantic_version(&entry.version.value()) {
+        let why = Diagnostic::new("invalid-version", "The entry's version must be a SemVer 2.0.0 version.");
+        return Err(why.at("/version").hint("Write three numbers, as in \"1.0.0\".").into());
     }
     let text = [entry.name, entry.id, entry.description].map(JsonString::value).join(" ");
     let words = words::of(host, &text, limits::SEARCHED_WORDS_PER_ENTRY);
