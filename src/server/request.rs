@@ -74,9 +74,13 @@ pub async fn json_body(request: &impl IncomingRequest, max_bytes: usize) -> Resu
     let has_known_length =
         stated_length.is_some() && request.header("host").is_some() && request.header("transfer-encoding").is_none();
     let body = request.body(max_bytes, has_known_length).await;
-    let body = body.map_err(|_| ErrorResponse::new(400, "The request's body broke off before its end."))?;
+    let body = match body {
+        // Node's adapters find out only now that middleware has read the request that they wrap.
+        Err(_) if request.is_body_used() => return Err(body_already_read()),
+        body => body.map_err(|_| ErrorResponse::new(400, "The request's body broke off before its end."))?,
+    };
     let body = body.ok_or_else(too_large)?;
-    // If middleware has drained Node's own request, the standard one that wraps it looks unread, and is empty.
+    // Others give an empty body instead.
     if body.is_empty() && (stated_length > Some(0) || request.header("transfer-encoding").is_some()) {
         return Err(body_already_read());
     }

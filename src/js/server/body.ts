@@ -21,3 +21,9 @@ export async function readUpTo(request: Request, maxBytes: number): Promise<Uint
     length = needed;
   }
 }
+
+/** Whether a read failed because other code has read or locked the body, and not because the caller broke off. */
+export function isAlreadyRead(error: unknown): boolean {
+  const { name, message } = Object(error);
+  return name === "TypeError" && /unusable|locked|disturbed|already/i.test(String(message));
+}

@@ -3,7 +3,7 @@
 import { SkillError, fromCore } from "../error.js";
 import type { Store } from "../stores/store.js";
 import type { Row, Task } from "../wasm/server.js";
-import { readUpTo } from "./body.js";
+import { isAlreadyRead, readUpTo } from "./body.js";
 import { randomBytes, timestamp } from "./platform.js";
 import { runTask } from "./task.js";
 import type { Handler, ServerOptions } from "./types.js";
@@ -14,6 +14,8 @@ export class Effects<Options extends ServerOptions> {
   protected request!: Request;
   protected executionId: string | undefined;
   #context: Context;
+  /** It is set once our own read has failed, as `bodyUsed` is then true whoever is at fault. */
+  #wasBodyTaken: boolean | undefined;
   #respond: ((response: Response) => void) | undefined;
 
   constructor(protected readonly options: Options) {}
@@ -76,14 +78,19 @@ export class Effects<Options extends ServerOptions> {
   }
 
   isBodyUsed(): boolean {
-    return this.request.bodyUsed;
+    return this.#wasBodyTaken ?? this.request.bodyUsed;
   }
 
   async body(maxBytes: number, hasKnownLength: boolean): Promise<Uint8Array | undefined> {
-    const body = hasKnownLength
-      ? new Uint8Array(await this.request.arrayBuffer())
-      : await readUpTo(this.request, maxBytes);
-    return body && body.length <= maxBytes ? body : undefined;
+    try {
+      const body = hasKnownLength
+        ? new Uint8Array(await this.request.arrayBuffer())
+        : await readUpTo(this.request, maxBytes);
+      return body && body.length <= maxBytes ? body : undefined;
+    } catch (error) {
+      this.#wasBodyTaken = isAlreadyRead(error);
+      throw error;
+    }
   }
 
   respond(status: number, headers: Record<string, string>, body: string | undefined): void {

@@ -89,7 +89,7 @@ export interface Handler<Env> {
 }
 
 export interface SkillProvider<Env = unknown> extends Handler<Env> {
-  /** Ends an execution with this output. Gives false if it ended in another way. */
+  /** Ends an execution with this output. Gives true only to the call that ends it so, and false to a repeat. */
   complete(this: void, executionId: string, output?: unknown, env?: Env): Promise<boolean>;
   /** Ends an execution as failed. The caller is told a `SkillError`, a message or `{ code, message }`, and no other. */
   fail(
