@@ -8,7 +8,7 @@ use std::{error::Error, path::Path};
 
 use walrus::{
     ConstExpr, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder, LocalFunction, Module, ValType,
-    ir::{BinaryOp, Call, Instr, InstrSeqId, Value},
+    ir::{BinaryOp, Call, Instr, InstrSeqId, UnaryOp, Value},
 };
 
 /// Four bytes copied or filled count as an instruction.
@@ -36,13 +36,14 @@ pub fn add_to_file(file: &Path) -> Result<(), Box<dyn Error>> {
 
 impl Meter {
     fn add_to(module: &mut Module) -> Self {
-        let left = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(i32::MAX)));
+        let left = module.globals.add_local(ValType::I64, true, false, ConstExpr::Value(Value::I64(i64::MAX)));
         module.exports.add("instructions", left);
         let length = module.locals.add(ValType::I32);
         let mut function = FunctionBuilder::new(&mut module.types, &[ValType::I32], &[ValType::I32]);
         let mut body = function.func_body();
         pay(&mut body, left, |cost| {
-            _ = cost.local_get(length).i32_const(BYTES_PER_INSTRUCTION_LOG_2).binop(BinaryOp::I32ShrU)
+            cost.local_get(length).i32_const(BYTES_PER_INSTRUCTION_LOG_2).binop(BinaryOp::I32ShrU);
+            cost.unop(UnaryOp::I64ExtendUI32);
         });
         body.local_get(length);
         Self { left, pay_for_bytes: function.finish(vec![length], &mut module.funcs) }
@@ -52,7 +53,7 @@ impl Meter {
     fn charge_on_entry(&self, function: &mut LocalFunction, body: InstrSeqId) {
         let cost = self.measure(function, body);
         let original = std::mem::take(&mut function.block_mut(body).instrs);
-        pay(&mut function.builder_mut().instr_seq(body), self.left, |code| _ = code.i32_const(cost));
+        pay(&mut function.builder_mut().instr_seq(body), self.left, |code| _ = code.i64_const(cost.into()));
         function.block_mut(body).instrs.extend(original);
     }
 
@@ -82,6 +83,6 @@ impl Meter {
 
 fn pay(code: &mut InstrSeqBuilder, left: GlobalId, cost: impl FnOnce(&mut InstrSeqBuilder)) {
     cost(code.global_get(left));
-    code.binop(BinaryOp::I32Sub).global_set(left);
-    code.global_get(left).i32_const(0).binop(BinaryOp::I32LtS).if_else(None, |spent| _ = spent.unreachable(), |_| {});
+    code.binop(BinaryOp::I64Sub).global_set(left);
+    code.global_get(left).i64_const(0).binop(BinaryOp::I64LtS).if_else(None, |spent| _ = spent.unreachable(), |_| {});
 }

@@ -4,11 +4,16 @@
 
 #[cfg(target_arch = "wasm32")]
 mod export;
+mod instance;
+mod rewriting;
+mod tape;
 mod value;
 mod violations;
 
-use jsonschema::{ValidationError, Validator, error::ValidationErrorKind as Kind};
+use instance::OnTape;
+use jsonschema::{PatternOptions, PatternSyntax, ValidationError, Validator, error::ValidationErrorKind as Kind};
 use serde_json::{Value, json};
+use tape::Tape;
 
 use crate::{
     json::{self, Json},
@@ -17,39 +22,40 @@ use crate::{
 
 /// It may call `answer` several times, and the last call counts. So a check that is cut off still has a result.
 ///
-/// With `probes`, it first checks a value of each type, which shows whether the schema's references multiply.
+/// `value` must be JSON. With `probes`, it first checks a value of each type, which shows whether the schema's references multiply.
 pub fn check(schema: &str, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
-    let read = |text| value::read(json::parse_to_depth(text, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
     let mut answer = |json: Value| answer(&json.to_string());
-    let schema = read(schema);
+    let mut schema = value::read(json::parse_to_depth(schema, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
+    rewriting::rewrite(&mut schema);
     let validator = match compile(&schema) {
         Ok(validator) => validator,
         Err(error) => return answer(json!({ "uncompilable": explain(&error, &schema) })),
     };
     if probes {
-        for probe in [json!(null), json!(true), json!(0.5), json!(1), json!("a"), json!([null]), json!({})] {
-            validator.iter_errors(&probe).for_each(drop);
+        for probe in ["null", "true", "0.5", "1", "\"a\"", "[null]", "{}"] {
+            validator.iter_errors(Tape::new(probe).root()).for_each(drop);
         }
     }
-    let value = value.map(read);
-    let Some((value, first)) = value.as_ref().and_then(|value| Some((value, validator.validate(value).err()?))) else {
+    let tape = value.map(Tape::new);
+    let Some(value) = tape.as_ref().map(Tape::root).filter(|value| !validator.is_valid(*value)) else {
         return answer(json!({ "violations": [], "is_complete": true }));
     };
+    // Each answer says more than the last, and may take far more work: that there is a fault, the first one, and all.
+    answer(json!({ "violations": [{ "pointer": "", "keyword": "" }], "is_complete": false }));
     let mut list = |errors: &[ValidationError], is_complete| {
-        // With no "violations", the answer says that a pattern backtracked too far to decide.
         let violations = violations::list(errors, &schema, value);
-        answer(if violations.is_empty() {
-            json!({})
-        } else {
-            json!({ "violations": violations, "is_complete": is_complete })
-        });
+        if !violations.is_empty() {
+            answer(json!({ "violations": violations, "is_complete": is_complete }));
+        }
     };
-    list(&[first], false);
+    list(validator.validate(value).err().as_slice(), false);
     list(&validator.iter_errors(value).collect::<Vec<_>>(), true);
 }
 
-fn compile(schema: &Value) -> Result<Validator, ValidationError<'static>> {
-    let mut options = jsonschema::options().offline().should_validate_formats(false);
+fn compile(schema: &Value) -> Result<Validator<OnTape>, ValidationError<'static>> {
+    let mut options = jsonschema::options_for().offline().should_validate_formats(false);
+    // This hands each pattern as it is to `build/js-regex`, which stands in for `fancy-regex`.
+    options = options.with_pattern_options(PatternOptions::fancy_regex().syntax(PatternSyntax::Engine));
     // Drafts 6 and 7 would assert these, which are annotations everywhere else.
     options = options.without_content_media_type_support("application/json");
     for encoding in ["base16", "base32", "base32hex", "base64", "base64url"] {
@@ -59,11 +65,13 @@ fn compile(schema: &Value) -> Result<Validator, ValidationError<'static>> {
 }
 
 fn explain(error: &ValidationError, schema: &Value) -> Value {
+    // An encoded pattern is not a name in the author's schema, so the pointer stops before it.
     let pointer = error.instance_path().as_str();
+    let pointer = pointer.split_once(&format!("/{}", rewriting::ENCODED)).map_or(pointer, |(before, _)| before);
     let (problem, hint) = match error.kind() {
         Kind::Format { format } if format == "regex" => (
-            "a pattern is no regular expression that the engine supports".into(),
-            "Check its syntax. Write a character past U+FFFF as itself, and not as a pair of surrogates.",
+            "a pattern is not a regular expression of JavaScript".into(),
+            "Try it in new RegExp(). Syntax from other languages, such as (?i) or (?P<name>), does not work.",
         ),
         Kind::Referencing(why) => (
             why.to_string(),

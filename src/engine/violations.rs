@@ -1,12 +1,16 @@
 //! Turns the library's errors into the violations that `src/schema/violation.rs` words.
 
+use std::borrow::Cow;
+
 use jsonschema::{
     ValidationError,
     error::{TypeKind, ValidationErrorKind as Kind},
+    json::Node as _,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::{rewriting::original_pattern, tape::Node};
 use crate::{json::Path, limits};
 
 #[derive(PartialEq, Serialize)]
@@ -19,12 +23,12 @@ pub struct EngineViolation {
 
 struct List<'v> {
     schema: &'v Value,
-    root: &'v Value,
+    root: Node<'v>,
     violations: Vec<EngineViolation>,
 }
 
 /// Returns the violations sorted by pointer, with an array's items in numeric order, and then by keyword.
-pub fn list(errors: &[ValidationError], schema: &Value, root: &Value) -> Vec<EngineViolation> {
+pub fn list(errors: &[ValidationError], schema: &Value, root: Node) -> Vec<EngineViolation> {
     let mut list = List { schema, root, violations: Vec::new() };
     errors.iter().for_each(|error| list.add_error(error));
     list.violations.sort_by_cached_key(|EngineViolation { pointer, keyword, .. }| {
@@ -50,10 +54,9 @@ impl List<'_> {
         }
         let (pointer, kind) = (error.instance_path().as_str(), error.kind());
         let limit = match kind {
-            Kind::BacktrackLimitExceeded { .. } => return,
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } => return self.add_branches(error, context),
             Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-                return self.add_unknown(error, unexpected.iter());
+                return self.add_unknown(error, unexpected.iter().map(Cow::from));
             }
             Kind::FalseSchema => return self.add_forbidden(error),
             Kind::Type { kind } => type_names(kind).into(),
@@ -62,7 +65,7 @@ impl List<'_> {
             }
             Kind::Constant { expected_value } => Value::clone(expected_value),
             Kind::Required { property } => property.clone(),
-            Kind::Pattern { pattern } => pattern.as_str().into(),
+            Kind::Pattern { pattern } => original_pattern(pattern).into(),
             Kind::Minimum { limit }
             | Kind::Maximum { limit }
             | Kind::ExclusiveMinimum { limit }
@@ -116,13 +119,13 @@ impl List<'_> {
         }
     }
 
-    fn add_unknown<'n>(&mut self, error: &ValidationError, names: impl Iterator<Item = &'n String>) {
+    fn add_unknown<'n>(&mut self, error: &ValidationError, names: impl Iterator<Item = Cow<'n, str>>) {
         let owner = error.schema_path().as_str().rsplit_once('/').and_then(|(owner, _)| self.schema.pointer(owner));
         let known = owner.and_then(|owner| owner.get("properties")?.as_object());
         let known: Value =
             known.into_iter().flat_map(|known| known.keys()).take(limits::LISTED_OPTIONS).cloned().collect();
         for name in names.take(limits::DIAGNOSTICS + 1) {
-            let member = Path::Written(error.instance_path().as_str()).member(name).to_string();
+            let member = Path::Written(error.instance_path().as_str()).member(&name).to_string();
             self.add(&member, "additionalProperties", known.clone());
         }
     }
@@ -130,9 +133,11 @@ impl List<'_> {
     /// If a schema has no `properties`, the library blames `additionalProperties: false` on the object.
     fn add_forbidden(&mut self, error: &ValidationError) {
         let pointer = error.instance_path().as_str();
-        match self.root.pointer(pointer) {
-            Some(value @ Value::Object(members)) if *value != **error.instance() => {
-                self.add_unknown(error, members.keys())
+        // Finding a node is slow in a large value, so the keyword is looked at first.
+        let may_be_closed = error.schema_path().as_str().ends_with("/additionalProperties");
+        match may_be_closed.then(|| self.root.at(pointer)?.as_object()).flatten() {
+            Some(object) if object.to_value() != *error.instance() => {
+                self.add_unknown(error, object.members().map(|(name, _)| name))
             }
             _ => self.add(pointer, "false", Value::Null),
         }

@@ -1,6 +1,7 @@
 // Where the JSON Schema engine is found, once one of its loaders has run.
 import type { EngineRun } from "./wasm/core.js";
 
+/** `instructions` is how many thousands of them it may run. */
 export type Engine = (schema: string, value: string | undefined, probes: boolean, instructions: number) => EngineRun;
 
 let engine: Engine | undefined;

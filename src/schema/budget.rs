@@ -4,6 +4,9 @@
 //! whose clock stands still while code runs.
 //!
 //! In the core a step is about one byte read. The engine counts instructions, through `build/bind/meter.rs`.
+//!
+//! The schemas of a call share a fixed number of steps. Each value brings an allowance of its own, which grows with its
+//! size and serves only its own check. So a large value is checked in full, and a small one is never waited for long.
 
 use std::cell::Cell;
 
@@ -13,7 +16,11 @@ use crate::limits;
 /// The work that the meter does not see: crossing to the engine and back, and making a new instance after a trap.
 const ENGINE_CALL_STEPS: usize = 10_000;
 const ENGINE_RESTART_STEPS: usize = 1_000_000;
-const INSTRUCTIONS_PER_STEP: usize = 24;
+const STEPS_PER_THOUSAND_INSTRUCTIONS: usize = 42;
+/// The allowance of an input or an output. The fixed part pays for compiling a small schema.
+const STEPS_PER_VALUE: usize = 300_000;
+/// Records take about 10 steps a byte in the engine, and an array of one-digit numbers under `anyOf` about 60.
+const STEPS_PER_BYTE: usize = 250;
 
 pub struct Budget(Cell<usize>);
 
@@ -34,14 +41,25 @@ impl Budget {
         Ok(())
     }
 
-    /// Returns how many instructions the engine may run. A quarter is held back, so that one hostile schema does not starve the others.
+    /// Returns the budget for checking one value of this size. `settle` takes it back.
+    pub fn with_allowance(&self, bytes: usize) -> Self {
+        Self::of(bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(self.0.get() + STEPS_PER_VALUE))
+    }
+
+    /// Pays for what a check spent beyond its allowance.
+    pub fn settle(&self, used: Self) {
+        self.0.set(self.0.get().min(used.0.get()));
+    }
+
+    /// Returns how many thousands of instructions the engine may run. A quarter is held back, so that one hostile
+    /// schema does not starve the others.
     pub fn share_for_engine(&self, bytes_passed: usize) -> Result<usize, BudgetExceeded> {
         self.spend(ENGINE_CALL_STEPS + bytes_passed)?;
-        Ok(self.0.get() / 4 * 3 * INSTRUCTIONS_PER_STEP)
+        Ok(self.0.get() / 4 * 3 / STEPS_PER_THOUSAND_INSTRUCTIONS)
     }
 
     pub fn pay_for(&self, run: &EngineRun) {
         let restart = if run.was_cut_off { ENGINE_RESTART_STEPS } else { 0 };
-        self.0.set(self.0.get().saturating_sub(run.instructions / INSTRUCTIONS_PER_STEP + restart));
+        self.0.set(self.0.get().saturating_sub(run.instructions * STEPS_PER_THOUSAND_INSTRUCTIONS + restart));
     }
 }

@@ -34,10 +34,12 @@ pub fn write(value: Json, budget: &Budget, text: &mut String) -> Result<(), Budg
     Ok(())
 }
 
-/// Whole numbers of up to 64 bits stay exact, as bounds such as 2^63 - 1 are common.
-pub fn number(value: Json) -> serde_json::Number {
-    let text = value.text();
-    let float = value.as_number().unwrap_or_default();
+fn number(value: Json) -> serde_json::Number {
+    exact_number(value.text(), value.as_number().unwrap_or_default())
+}
+
+/// `float` is what `text` reads as. Whole numbers of up to 64 bits stay exact, as bounds such as 2^63 - 1 are common.
+pub fn exact_number(text: &str, float: f64) -> serde_json::Number {
     let is_whole = float.fract() == 0.0;
     let unsigned = text.parse().ok().or((is_whole && (0.0..u64::MAX as f64).contains(&float)).then_some(float as u64));
     let signed = text.parse().ok().or((is_whole && (i64::MIN as f64..0.0).contains(&float)).then_some(float as i64));

@@ -32,7 +32,13 @@ impl<H: SchemaEngine> Checker<'_, H> {
         let class = classify(schema, &Path::Root, self.budget, Severity::Error, &mut malformed);
         let checked = match malformed.finish(None).errors.pop() {
             Some(problem) => Err(Skipped::Malformed(Box::new(problem))),
-            None => self.check(schema, class, Some(subject), false, report).await,
+            None => {
+                let budget = self.budget.with_allowance(subject.value.text().len());
+                let checker = Checker { budget: &budget, ..*self };
+                let checked = checker.check(schema, class, Some(subject), false, report).await;
+                self.budget.settle(budget);
+                checked
+            }
         };
         let skipped = checked.err()?;
         report.warning(subject.value.text(), &Path::Written(subject.pointer), &|_| skipped.warning(subject.name));

@@ -6,6 +6,8 @@ use crate::json::Json;
 
 pub trait SchemaEngine {
     /// Loads the engine if need be, and lets it run up to `instructions`. The error is the platform's message.
+    ///
+    /// Instructions are counted in thousands, as a large value needs more of them than 32 bits can count.
     async fn run_engine(&self, request: &SchemaCheckRequest, instructions: usize) -> Result<EngineRun, String>;
 }
 
@@ -24,7 +26,7 @@ pub struct SchemaCheckRequest<'a> {
 pub struct EngineRun {
     /// The last answer that the engine gave, as JSON text.
     pub answer: Option<String>,
-    /// How many instructions it used.
+    /// How many thousands of instructions it used.
     pub instructions: usize,
     /// Whether it ran out of instructions, memory or stack.
     pub was_cut_off: bool,

@@ -4,6 +4,7 @@ use super::{
     budget::Budget,
     classify::{SchemaClass, classify},
     nesting::{Destination, nest},
+    types::Types,
 };
 use crate::{
     address::encode_component,
@@ -28,11 +29,15 @@ pub fn input_schema(skill: &Skill) -> OwnedJson {
 }
 
 fn property(skill: &Skill, parameter: &Parameter, budget: &Budget) -> OwnedJson {
-    let mut members =
-        vec![("type", json::write(parameter.value_type.name())), ("description", parameter.description.clone())];
-    members.extend(parameter.default.clone().map(|default| ("default", default)));
-    let schema = parameter.schema.as_ref().map(OwnedJson::as_json).filter(|schema| is_usable(*schema, budget));
-    let Some(schema) = schema else { return json::write_owned_object(&members) };
+    let schema = parameter.schema.as_ref().map(OwnedJson::as_json);
+    let types = Types::of_parameter(parameter.value_type, schema, budget);
+    let mut members = vec![("type", types.to_json()), ("description", parameter.description.clone())];
+    if let Some(default) = parameter.default.clone().filter(|default| types.allows(default.as_json())) {
+        members.push(("default", default));
+    }
+    let Some(schema) = schema.filter(|schema| is_usable(*schema, budget)) else {
+        return json::write_owned_object(&members);
+    };
 
     let name = encode_component(Path::Root.member(&parameter.name).to_string().get(1..).unwrap_or_default());
     let id = format!("https://skill-sharing.invalid/{}/{name}/", encode_component(&skill.id));
@@ -43,7 +48,7 @@ fn property(skill: &Skill, parameter: &Parameter, budget: &Budget) -> OwnedJson 
         return json::write_owned_object(&members);
     }
 
-    // The schema's keywords are merged in, but the parameter's own type, description and default win.
+    // The schema's keywords are merged in, but the parameter's types, description and default win.
     let nested = nested.schema.as_json();
     let own_count = members.len();
     let names = nested.names();
@@ -63,6 +68,6 @@ fn is_usable(schema: Json, budget: &Budget) -> bool {
 
 fn allows_type(schema: Json, value_type: ValueType) -> bool {
     let Some(types) = schema.get("type") else { return true };
-    let allows = |wanted: ValueType| types.items().chain([types]).any(|allowed| allowed.is_str(wanted.name()));
-    allows(value_type) || (value_type == ValueType::Integer && allows(ValueType::Number))
+    let types = Types::declared(types, schema.get("nullable"));
+    types.contains(value_type.name()) || (value_type == ValueType::Integer && types.contains("number"))
 }

@@ -54,7 +54,7 @@ pub fn plain(keyword: &str) -> Option<KeywordValue> {
             KeywordValue::A("string")
         }
         "deprecated" | "readOnly" | "writeOnly" => KeywordValue::A("boolean"),
-        "const" | "default" => KeywordValue::Anything,
+        "const" | "default" | "nullable" => KeywordValue::Anything,
         _ => return None,
     })
 }

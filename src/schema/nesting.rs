@@ -1,6 +1,9 @@
 //! Rewrites a schema so that it means the same as a part of a larger 2020-12 one.
 
-use super::keywords::{self, Dialect, KeywordValue};
+use super::{
+    keywords::{self, Dialect, KeywordValue},
+    types::Types,
+};
 use crate::json::{self, Json, Kind, OwnedJson};
 
 /// A schema that has one of these keywords must stay a resource of its own.
@@ -74,6 +77,7 @@ impl Rewriter<'_> {
         }
         let names = schema.names();
         let is_tuple = self.is_earlier && names.get("items").is_some_and(|(_, items)| items.kind() == Kind::Array);
+        let nullable = names.get("nullable").map(|(_, nullable)| *nullable);
         let mut members = Vec::new();
         for (keyword, _, value) in schema.members_in(&names) {
             let holds = keywords::plain(keyword).or(keywords::applicator(keyword));
@@ -87,6 +91,9 @@ impl Rewriter<'_> {
             members.push(match (keyword, holds) {
                 ("$schema", _) if is_root => continue,
                 ("$schema", _) => return None,
+                // Only OpenAPI has this keyword, so it becomes a part of `type`.
+                ("nullable", _) => continue,
+                ("type", _) if nullable.is_some() => (keyword, Types::declared(value, nullable).to_json()),
                 ("$ref", _) => (keyword, self.reference(value)?),
                 ("items", _) if is_tuple => ("prefixItems", self.list(value)?),
                 ("additionalItems", _) if is_tuple => ("items", self.schema(value, false)?),

@@ -6,6 +6,7 @@ use super::{
     budget::{Budget, BudgetExceeded},
     canonical,
     keywords::{self, KeywordValue},
+    types::Types,
     violation::Violation,
 };
 use crate::{
@@ -33,6 +34,8 @@ struct Rule<'s> {
     limit: Json<'s>,
     /// For `enum` and `const`: each value's canonical text.
     allowed: Names<'s>,
+    /// For `type`.
+    types: Types,
 }
 
 struct Walk<'w, 'a> {
@@ -59,9 +62,12 @@ impl<'s> Schema<'s> {
     fn read(json: Json<'s>, budget: &Budget) -> Result<Self, BudgetExceeded> {
         budget.spend(2 * json.text().len() + MEMBER_STEPS)?;
         let mut schema = Self { is_false: json.text() == "false", ..Self::default() };
-        for (keyword, &(_, limit)) in &json.names() {
+        let names = json.names();
+        for (keyword, &(_, limit)) in &names {
             let mut allowed = Names::new();
+            let mut types = Types::default();
             match &**keyword {
+                "type" => types = Types::declared(limit, names.get("nullable").map(|(_, nullable)| *nullable)),
                 "properties" => {
                     for (name, &(_, member)) in &limit.names() {
                         schema.properties.push((name.clone(), Self::read(member, budget)?));
@@ -80,7 +86,7 @@ impl<'s> Schema<'s> {
             }
             let is_bound = matches!(keywords::plain(keyword), Some(KeywordValue::Count | KeywordValue::A("number")));
             if is_bound || matches!(&**keyword, "const" | "enum" | "required" | "type") {
-                schema.rules.push(Rule { keyword: keyword.clone(), limit, allowed });
+                schema.rules.push(Rule { keyword: keyword.clone(), limit, allowed, types });
             }
         }
         Ok(schema)
@@ -108,6 +114,10 @@ impl<'a> Walk<'_, 'a> {
         for rule in &schema.rules {
             if rule.keyword == "required" {
                 self.check_required(rule.limit, value, &names, path)?;
+            } else if rule.keyword == "type" {
+                if !rule.types.allows(value) {
+                    self.report("type", rule.types.to_json().as_json(), value, path)?;
+                }
             } else if !self.holds(rule, value, &names)? {
                 self.report(&rule.keyword, rule.limit, value, path)?;
             }
@@ -125,7 +135,7 @@ impl<'a> Walk<'_, 'a> {
 
     fn holds(
         &self,
-        Rule { keyword, limit, allowed }: &Rule,
+        Rule { keyword, limit, allowed, .. }: &Rule,
         value: Json,
         names: &Names,
     ) -> Result<bool, BudgetExceeded> {
@@ -134,9 +144,6 @@ impl<'a> Walk<'_, 'a> {
         }
         self.budget.spend(VALUE_STEPS + limit.text().len())?;
         let order = match (value.kind(), keyword.get(3..).unwrap_or_default()) {
-            _ if keyword == "type" => {
-                return Ok(limit.items().chain([*limit]).filter_map(Json::as_str).any(|name| value.has_type(&name)));
-            }
             (Kind::Number, _) if keyword.ends_with("imum") => Some(canonical::compare(value, *limit)),
             (Kind::Object, "Properties") => Some(names.len() as f64).partial_cmp(&limit.as_number()),
             (Kind::String, "Length") | (Kind::Array, "Items") => {

@@ -51,7 +51,7 @@ impl Skipped {
                 "costly-schema",
                 format!("{subject} needs more work than one call may spend on schemas."),
             )
-            .hint("Look for references that multiply or run very deep, patterns that backtrack, or a huge value."),
+            .hint("Look for references that multiply or run very deep, or patterns that backtrack."),
             Self::NoEngine(detail) => Diagnostic::new(
                 "schema-skipped",
                 format!("{subject} needs the JSON Schema engine, which did not load ({}).", printable(detail)),

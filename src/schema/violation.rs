@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::{budget::Budget, canonical};
+use super::{budget::Budget, canonical, types::Types};
 use crate::{
     diagnostics::{
         Diagnostic, Report, Severity, type_mismatch,
@@ -24,7 +24,7 @@ pub struct Subject<'s, 'a> {
 }
 
 pub struct Violation<'a, 'v> {
-    /// `"false"` stands for the schema that allows nothing.
+    /// `"false"` stands for the schema that allows nothing. It is empty if the engine was cut off before it found one.
     pub keyword: &'v str,
     /// The keyword's value. For `required` it is the missing name, and for an unknown member the known ones.
     pub limit: Json<'v>,
@@ -50,7 +50,7 @@ impl<'a> Violation<'a, '_> {
     fn describe(&self, subject: &str) -> Diagnostic {
         let Self { keyword, limit, value, .. } = *self;
         let demand = match keyword {
-            "type" => return wrong_type(subject, limit, value),
+            "type" => return wrong_type("wrong-type", subject, Types::declared(limit, None), value),
             "enum" => {
                 return not_allowed(subject, &limit.items().take(limits::LISTED_OPTIONS).collect::<Vec<_>>(), value);
             }
@@ -63,6 +63,10 @@ impl<'a> Violation<'a, '_> {
             "minProperties" | "maxProperties" => return self.wrong_size(subject, "member"),
             "false" => {
                 return Diagnostic::new("forbidden-value", format!("{subject} is not allowed.")).hint("Leave it out.");
+            }
+            "" => {
+                return Diagnostic::new("schema-mismatch", format!("{subject} must match its schema."))
+                    .hint("Finding the fault took too much work. Try a smaller value.");
             }
             "pattern" => {
                 let pattern = limit.as_str().unwrap_or_default();
@@ -122,10 +126,9 @@ fn shown(value: Json) -> String {
     }
 }
 
-fn wrong_type(subject: &str, types: Json, value: Json) -> Diagnostic {
-    let allows = |name: &&str| types.items().chain([types]).any(|allowed| allowed.is_str(name));
-    let allowed: Vec<_> = super::keywords::TYPES.into_iter().filter(allows).collect();
-    let diagnostic = type_mismatch("wrong-type", subject, allowed.first().unwrap_or(&"null"), value);
+pub fn wrong_type(code: &'static str, subject: &str, types: Types, value: Json) -> Diagnostic {
+    let allowed = types.names();
+    let diagnostic = type_mismatch(code, subject, allowed.first().unwrap_or(&"null"), value);
     if allowed.len() < 2 {
         return diagnostic;
     }

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::error::{Code, Reason};
@@ -40,6 +40,77 @@ fn a_default_that_is_null_or_of_the_wrong_type_is_not_sent_but_null_is_for_the_t
     let result = run.invoke_with(&descriptor(json!({ "inputs": inputs })), json!({ "c": null })).unwrap();
     assert_eq!(run.body()["inputs"], json!({ "c": null }));
     assert_eq!(each(&result["warnings"], "/code"), ["wrong-default"]);
+}
+
+fn phone(required: bool, schema: &Value) -> Value {
+    let parameter = json!({ "name": "phone", "type": "string", "description": "", "default": "unknown" });
+    let mut skill = descriptor(json!({ "inputs": [parameter] }));
+    skill["inputs"][0]["required"] = required.into();
+    skill["inputs"][0]["schema"] = schema.clone();
+    skill
+}
+
+/// Returns what is sent when `phone` is given this value.
+fn sent(skill: &Value, value: Value, skips_schemas: bool) -> Value {
+    let run = scenario().on(CALL, [completed(1)]).with(|options| options.skips_schemas = skips_schemas);
+    run.invoke_with(skill, json!({ "phone": value })).unwrap();
+    run.body()["inputs"].take()
+}
+
+#[test]
+fn a_null_that_the_schema_names_is_sent_and_no_default_replaces_it() {
+    let parts = json!({ "a b/c": { "type": "string" }, "loop": { "anyOf": [{ "$ref": "#/$defs/loop" }] } });
+    for schema in [
+        json!({ "type": ["string", "null"] }),
+        json!({ "type": "string", "nullable": true }),
+        json!({ "type": "string", "nullable": true, "pattern": "^1" }),
+        json!({ "anyOf": [{ "type": "string" }, { "type": "null" }] }),
+        json!({ "oneOf": [{ "type": "null" }, { "anyOf": [{ "$ref": "#/$defs/a%20b~1c" }] }], "$defs": parts }),
+        json!({ "$ref": "#/$defs/it", "$defs": { "it": { "type": ["null", "string"] } } }),
+        json!({ "anyOf": [{ "type": ["string", "null"] }, { "$ref": "#/$defs/loop" }], "$defs": parts }),
+    ] {
+        for (required, skips_schemas) in [(false, false), (true, false), (false, true)] {
+            let inputs = sent(&phone(required, &schema), Value::Null, skips_schemas);
+            assert_eq!(inputs, json!({ "phone": null }), "{schema}");
+        }
+    }
+}
+
+#[test]
+fn a_schema_widens_nothing_unless_it_names_the_parameters_own_type_and_another() {
+    for schema in [
+        json!({}),
+        json!({ "nullable": true }),
+        json!({ "type": "string", "nullable": false }),
+        json!({ "type": ["number", "null"] }),
+        json!({ "enum": ["a", 1, null] }),
+        json!({ "type": "string", "anyOf": [{ "type": "string" }, { "type": "null" }] }),
+        json!({ "anyOf": [{ "type": "string" }, { "$ref": "https://b.example/#/$defs/a" }], "$defs": { "a": { "type": "null" } } }),
+    ] {
+        assert_eq!(sent(&phone(false, &schema), Value::Null, false), json!({ "phone": "unknown" }), "{schema}");
+        let verdict = scenario().validate_inputs(&phone(false, &schema), r#"{"phone":1}"#);
+        assert_eq!(verdict["errors"][0]["expected"], "string", "{schema}");
+    }
+}
+
+#[test]
+fn a_union_takes_each_of_its_types_under_its_schema_and_names_them_all_when_it_refuses() {
+    let skill = phone(false, &json!({ "type": ["string", "integer"], "minimum": 1 }));
+    assert_eq!(sent(&skill, json!(7), false), json!({ "phone": 7 }));
+    assert_eq!(sent(&skill, Value::Null, false), json!({ "phone": "unknown" }));
+    let message = |inputs| scenario().validate_inputs(&skill, inputs)["errors"][0]["message"].take();
+    assert_eq!(message(r#"{"phone":0}"#), r#"The input "phone" must be at least 1, not 0."#);
+    assert_eq!(message(r#"{"phone":1.5}"#), r#"The input "phone" must be a string or an integer, not a number."#);
+}
+
+#[test]
+fn a_default_may_have_any_type_that_its_parameter_takes() {
+    let mut skill = phone(false, &json!({ "type": ["string", "integer"] }));
+    for (default, warnings) in [(json!(7), &[][..]), (json!(true), &["wrong-default"])] {
+        skill["inputs"][0]["default"] = default;
+        let run = scenario().on(CALL, [completed(1)]);
+        assert_eq!(each(&run.invoke_with(&skill, json!({})).unwrap()["warnings"], "/code"), warnings);
+    }
 }
 
 #[test]

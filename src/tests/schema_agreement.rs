@@ -43,7 +43,7 @@ fn any_value(rng: &mut Rng, depth: usize) -> Value {
 
 fn plain_schema(rng: &mut Rng, depth: usize) -> Value {
     let inner = |rng: &mut Rng| if rng.u8(..6) == 0 { rng.bool().into() } else { plain_schema(rng, depth - 1) };
-    let keyword = |rng: &mut Rng| match rng.usize(..if depth == 0 { 10 } else { 17 }) {
+    let keyword = |rng: &mut Rng| match rng.usize(..if depth == 0 { 11 } else { 18 }) {
         0 => ("type", rng.choice(TYPES).into()),
         1 => ("type", rng.choose_multiple(TYPES, 3).into()),
         2 => ("enum", (0..rng.usize(1..5)).map(|n| json!([any_value(rng, 1), n])[n.min(1)].take()).collect()),
@@ -52,9 +52,10 @@ fn plain_schema(rng: &mut Rng, depth: usize) -> Value {
         6 | 7 => (rng.choice(BOUNDS).unwrap(), number(rng)),
         8 => ("required", rng.choose_multiple(NAMES, 2).into()),
         9 => rng.choice([("format", json!("email")), ("contentEncoding", json!("base64"))]).unwrap(),
-        10..=12 => ("properties", object(rng, inner)),
-        13 => ("additionalProperties", false.into()),
-        14 => ("additionalProperties", inner(rng)),
+        10 => ("nullable", (rng.u8(..4) > 0).into()),
+        11..=13 => ("properties", object(rng, inner)),
+        14 => ("additionalProperties", false.into()),
+        15 => ("additionalProperties", inner(rng)),
         _ => ("items", inner(rng)),
     };
     some(rng, keyword).into_iter().collect()
@@ -106,6 +107,21 @@ fn input_schema_has_each_parameters_type_description_default_and_keywords() {
     let expected =
         json!({ "type": "object", "properties": properties, "required": ["text"], "additionalProperties": false });
     assert_eq!(whole_schema(&skill), expected);
+}
+
+#[test]
+fn input_schema_lists_the_types_of_a_widened_parameter_and_has_no_nullable() {
+    let mut skill = descriptor(json!({}));
+    let branches = json!([{ "type": "integer" }, { "type": "string" }]);
+    skill["inputs"][0]["schema"] = json!({ "type": "string", "nullable": true });
+    skill["inputs"][1]["schema"] = json!({ "anyOf": branches });
+    skill["inputs"][2]["schema"] = json!({ "additionalProperties": { "type": "number", "nullable": true } });
+    let properties = json!({
+        "text": { "type": ["string", "null"], "description": "What to shorten" },
+        "sentences": { "type": ["string", "integer"], "description": "How many to keep", "default": 3, "anyOf": branches },
+        "style": { "type": "object", "description": "Free-form hints", "additionalProperties": { "type": ["number", "null"] } },
+    });
+    assert_eq!(whole_schema(&skill)["properties"], properties);
 }
 
 #[test]

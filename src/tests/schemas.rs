@@ -43,6 +43,56 @@ fn each_way_to_break_a_schema_has_its_code_and_the_path_of_the_member_itself() {
 }
 
 #[test]
+fn nullable_adds_null_to_the_type_beside_it_at_any_depth_in_either_checker() {
+    let phone = json!({ "type": "string", "nullable": true });
+    for schema in [
+        json!({ "items": { "properties": { "enum": phone } } }),
+        json!({ "items": { "properties": { "enum": phone }, "allOf": [true] } }),
+        json!({ "items": { "additionalProperties": { "$ref": "#/components/phone" } }, "components": { "phone": phone } }),
+    ] {
+        let verdict = verdict(schema, json!([{ "enum": null }, { "enum": "1" }, { "enum": 1 }]));
+        assert_eq!(summary(&verdict["errors"]), ["wrong-type /value/2/enum"]);
+        assert_eq!(verdict["errors"][0]["expected"], json!(["string", "null"]));
+    }
+    let constant = json!({ "type": "string", "nullable": true, "pattern": "{" });
+    assert_eq!(verdict(json!({ "allOf": [{ "const": constant }] }), constant)["valid"], true);
+}
+
+#[test]
+fn the_engine_reads_a_value_as_json_parse_does() {
+    let unique = json!({ "uniqueItems": true });
+    for (schema, value, is_valid) in [
+        (
+            json!({ "properties": { "a": { "const": 3 } }, "maxProperties": 2 }),
+            r#"{"a":1,"b":[],"\u0061":2,"a":3}"#,
+            true,
+        ),
+        (json!({ "properties": { "a": { "const": 1 } } }), r#"{"a":1,"a":{}}"#, false),
+        (json!({ "items": { "maxLength": 1, "minimum": 1e300 } }), r#"[ "\ud800" , 1e400 ]"#, true),
+        (unique.clone(), r#"[{"a":[1],"b":"c"},0,{"b":"\u0063","a":[1.0]}]"#, false),
+        (unique.clone(), "[0,-0.0]", false),
+        (unique, r#"[[],{},[[]],[1,2],[2,1],"1",1,9007199254740992,9007199254740993]"#, true),
+    ] {
+        let skill =
+            constrained(json!({ "allOf": [schema] }), &if value.starts_with('[') { json!([]) } else { json!({}) });
+        let verdict = scenario().validate_inputs(&skill, &format!(r#"{{"value":{value}}}"#));
+        assert_eq!((&verdict["valid"], &verdict["warnings"]), (&json!(is_valid), &json!([])), "{value}");
+    }
+}
+
+#[test]
+fn a_pattern_that_needs_no_u_flag_is_applied_in_every_draft_and_quoted_as_it_was_written() {
+    for draft in ["http://json-schema.org/draft-04/schema#", "http://json-schema.org/draft-07/schema#"] {
+        for pattern in [r"^[\w-.]+$", "^a{?.b$", "%%encoded%%|^a"] {
+            let schema = json!({ "$schema": draft, "patternProperties": { pattern: { "pattern": pattern } } });
+            let verdict = verdict(schema, json!({ "a.b": "!", "!": "!" }));
+            assert_eq!(summary(&verdict["errors"]), ["pattern-mismatch /value/a.b"]);
+            assert_eq!(verdict["errors"][0]["expected"], pattern);
+        }
+    }
+}
+
+#[test]
 fn a_string_that_breaks_its_schema_is_not_quoted_unless_it_had_to_be_one_of_a_list() {
     for schema in [json!({ "maxLength": 1 }), json!({ "pattern": "^$" }), json!({ "not": {} })] {
         let verdict = verdict(schema, json!("my password"));
@@ -80,6 +130,7 @@ fn a_schema_that_cannot_be_applied_is_an_error_to_its_author_and_a_warning_to_a_
         (json!({ "minLength": "3" }), "malformed-keyword /inputs/0/schema/minLength"),
         (json!({ "anyOf": [{ "type": "text" }] }), "malformed-keyword /inputs/0/schema/anyOf/0/type"),
         (json!({ "pattern": "(" }), "invalid-schema /inputs/0/schema/pattern"),
+        (json!({ "patternProperties": { "(": true } }), "invalid-schema /inputs/0/schema/patternProperties"),
         (json!({ "$ref": "https://b.example/schema.json" }), "invalid-schema /inputs/0/schema"),
         (json!({ "$ref": "#/$defs/gone" }), "invalid-schema /inputs/0/schema"),
         (json!({ "$schema": "https://b.example/dialect" }), "invalid-schema /inputs/0/schema"),

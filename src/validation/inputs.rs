@@ -11,9 +11,9 @@ use crate::{
         wording::{a_type, alternatives, excerpt, nearest, quote},
     },
     error::{Reason, SkillError},
-    json::{Json, Kind, Names, Path},
-    model::{Parameter, ValueType},
-    schema::{Checker, SchemaEngine, Skipped, Subject},
+    json::{Json, Kind, Names, OwnedJson, Path},
+    model::Parameter,
+    schema::{Budget, Checker, SchemaEngine, Skipped, Subject, Types, wrong_type},
 };
 
 /// This bounds the search for a hint, however many parameters a stranger declares.
@@ -115,20 +115,26 @@ impl<'a> Inputs<'a> {
         let mut matched = MatchedInputs::default();
         let mut known = Names::new();
         let mut absent = Vec::new();
+        // Types are checked even when schemas are not, so finding them has a budget of its own.
+        let budget = Budget::for_one_call();
         for parameter in parameters.iter().filter(|parameter| !unwritable.contains_key(&*parameter.name)) {
-            let Parameter { name, value_type, required, default, .. } = parameter;
+            let Parameter { name, value_type, required, default, schema, .. } = parameter;
             let path = Path::Root.member(name);
             known.insert(name.into(), (object, object));
-            // A null for an optional input means that it is absent, unless null is the input's type.
-            let counts = |value: &Json| *required || value.kind() != Kind::Null || *value_type == ValueType::Null;
-            match members.get(&**name).map(|(_, value)| *value).filter(counts) {
-                Some(value) if value_type.matches(value) => {
+            let given = members.get(&**name).map(|(_, value)| *value);
+            let default = default.as_ref().map(OwnedJson::as_json);
+            // The schema is read only for a value that the parameter's own type does not allow.
+            let may_need_widening = given.iter().chain(&default).any(|value| !value_type.matches(*value));
+            let schema = schema.as_ref().map(OwnedJson::as_json).filter(|_| may_need_widening);
+            let types = Types::of_parameter(*value_type, schema, &budget);
+            // A null for an optional input means that it is absent, unless null is one of the input's types.
+            match given.filter(|value| *required || value.kind() != Kind::Null || types.allows(*value)) {
+                Some(value) if types.allows(value) => {
                     matched.values.push((name.into(), value));
                     matched.given.push((parameter, value));
                 }
                 Some(value) => {
-                    let describe = |_: &str| type_mismatch("wrong-type", &subject(name), value_type.name(), value);
-                    report.error(value.text(), &path, &describe);
+                    report.error(value.text(), &path, &|_| wrong_type("wrong-type", &subject(name), types, value));
                 }
                 None if *required => {
                     absent.push(&**name);
@@ -136,7 +142,8 @@ impl<'a> Inputs<'a> {
                 }
                 None => {
                     absent.push(&**name);
-                    matched.values.extend(default.as_ref().map(|default| (name.into(), default.as_json())));
+                    let default = default.filter(|default| types.allows(*default));
+                    matched.values.extend(default.map(|default| (name.into(), default)));
                 }
             }
         }

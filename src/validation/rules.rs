@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     diagnostics::{
-        Diagnostic, Report, Severity, type_mismatch,
+        Diagnostic, Report, Severity,
         wording::{excerpt, quote},
     },
     json::{Kind, Path, Stop},
     model::{Access, AuthType, Edition, ValueType},
-    schema::classify::classify_with,
+    schema::{Types, classify::classify_with, wrong_type},
 };
 
 #[inline(never)]
@@ -34,7 +34,7 @@ pub fn check<'a>(
         }
         Definition::Parameter => {
             check_name_is_unique(context, members, path)?;
-            check_default(members, path, context.report);
+            check_default(context, members, path);
             check_embedded_schema(context, members, path);
         }
         Definition::Output => check_embedded_schema(context, members, path),
@@ -135,14 +135,16 @@ fn check_name_is_unique<'a>(
     Ok(())
 }
 
-fn check_default<'a>(parameter: &ObjectMembers<'a>, path: &Path, report: &mut Report<'a>) {
+fn check_default<'a>(context: &mut Context<'_, 'a>, parameter: &ObjectMembers<'a>, path: &Path) {
     if let Some(default) = parameter.get("default").filter(|default| default.kind() != Kind::Null)
         && let Some(value_type) = parameter.get("type").and_then(|name| ValueType::parse(&name.as_str()?))
         && !value_type.matches(default)
+        && let Some(budget) = context.schema_budget
+        && let types = Types::of_parameter(value_type, parameter.get("schema"), budget)
+        && !types.allows(default)
     {
-        report.warning(default.text(), &path.member("default"), &|subject| {
-            type_mismatch("wrong-default", subject, value_type.name(), default)
-        });
+        let describe = |subject: &str| wrong_type("wrong-default", subject, types, default);
+        context.report.warning(default.text(), &path.member("default"), &describe);
     }
 }
 

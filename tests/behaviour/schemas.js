@@ -1,8 +1,11 @@
 import { expect } from "chai";
 import { checkSchemas, inputSchema, invoke, validateInputs } from "skill-sharing";
+import { createProvider } from "skill-sharing/provider";
 import { INPUTS, completed, constrained, descriptorAt, fails, fakeFetch } from "./fixtures.js";
+import { ID, ORIGIN, shout } from "./server/fixtures.js";
 
 const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
+const BACKTRACKING = String.raw`^(a|a?)+\1(?=b)$`;
 const PAIR = [{ type: "string" }, { type: "integer" }];
 
 const summary = (diagnostics) => diagnostics.map(({ code, path }) => `${code} ${path}`);
@@ -45,6 +48,32 @@ export default {
     await fails(invoke(skill, { value: 1 }, options), "VALIDATION_ERROR", "invalid-inputs");
   },
 
+  async "a null that a schema names reaches run, and any other takes the default"() {
+    const input = (name, required, schema) => ({
+      name,
+      type: "string",
+      description: "",
+      required,
+      default: "-",
+      schema,
+    });
+    const inputs = [
+      input("phone", false, { type: ["string", "null"] }),
+      input("fax", true, { anyOf: [{ type: "string" }, { type: "null" }] }),
+      input("name", false, { minLength: 1 }),
+      {
+        ...input("home", true, { properties: { zip: { type: "string", nullable: true } } }),
+        type: "object",
+        default: {},
+      },
+    ];
+    const skills = [{ ...shout(), inputs, output: undefined, run: (given) => given }];
+    const provider = createProvider({ provider: { name: "Example" }, skills });
+    const given = { phone: null, fax: null, name: null, home: { zip: null } };
+    const { output } = await invoke(`${ORIGIN}/skills/${ID}`, given, { fetch: (request) => provider.fetch(request) });
+    expect(output).to.eql({ ...given, name: "-" });
+  },
+
   async "an output that breaks its schema is given with a warning"() {
     const output = { content_type: "application/json", schema: { items: { multipleOf: 2 } } };
     const result = await invoke(descriptorAt("https://a.example", { output }), INPUTS, { fetch: answering([2, 3]) });
@@ -76,14 +105,26 @@ export default {
   },
 
   async "patterns mean what they do in JavaScript"() {
-    expect(await problems({ pattern: String.raw`^[a-z[\]]+$` }, "a[b]")).to.eql([]);
-    expect(await problems({ pattern: String.raw`^id\:\d+$` }, "id:7")).to.eql([]);
-    expect(await problems({ pattern: String.raw`^\p{L}+$` }, "é")).to.eql([]);
-    expect(await problems({ pattern: String.raw`^\d$` }, "৪")).to.eql(["pattern-mismatch /value"]);
+    for (const [{ source: pattern }, good, bad] of [
+      [/^[a-z[\]]+$/, "a[b]", "A"],
+      [/^\p{L}+$/u, "é", "1"],
+      [/^\d$/, "4", "৪"],
+      [{ source: String.raw`^id\:\d+$` }, "id:7", "id7"],
+      [{ source: String.raw`^\<[a-z]+\>$` }, "<a>", "a"],
+      [/^[\w-.]+$/, "a-b.c", "a b"],
+      [/^{[a-z]+}$/, "{a}", "a"],
+      [/^(?:[\x20-\ud7ff]|\ud83d\ude00)*$/u, "a😀", "\n"],
+      [/(?<=\1(a|b))c/, "aac", "abc"],
+      [/^(?:(a)|b)+\1$/, "ab", "aba"],
+      [{ source: String.raw`^(a+\1)ab$` }, "aaab", "ab"],
+    ]) {
+      expect(await problems({ pattern }, good), pattern).to.eql([]);
+      expect(await problems({ pattern }, bad), pattern).to.eql(["pattern-mismatch /value"]);
+    }
   },
 
   async "a pattern that the engine cannot compile does not stop the call"() {
-    const skill = constrained({ pattern: String.raw`^(?:[\x20-\ud7ff]|\ud800[\udc00-\udfff])*$` }, "");
+    const skill = constrained({ pattern: "(?P<name>a)" }, "");
     const { output, warnings } = await invoke(skill, { value: "a" }, { fetch: answering("Hi") });
     expect([output, summary(warnings)]).to.eql(["Hi", ["schema-skipped /value"]]);
     expect(summary((await checkSchemas(skill)).errors)).to.eql(["invalid-schema /inputs/0/schema/pattern"]);
@@ -96,7 +137,7 @@ export default {
   },
 
   async "a pattern that backtracks here too is cut off"() {
-    const found = await problems({ pattern: String.raw`^(a|a?)+\1(?=b)$` }, "a".repeat(60));
+    const found = await problems({ pattern: BACKTRACKING }, "a".repeat(60));
     expect(found).to.eql(["schema-skipped /value"]);
     await expectNextCheckToWork();
   },
@@ -106,8 +147,9 @@ export default {
       const { errors } = await checkSchemas(constrained(doubling(keyword), ""));
       expect(summary(errors), keyword).to.eql(["costly-schema /inputs/0/schema"]);
     }
-    expect(await problems(doubling("oneOf"), "a")).to.eql(["schema-skipped /value"]);
-    expect(await problems(doubling("anyOf"), 1)).to.eql(["schema-skipped /value"]);
+    // The verdict is quick to reach. It is the search for the fault that multiplies.
+    expect(await problems(doubling("oneOf"), "a")).to.eql(["schema-mismatch /value"]);
+    expect(await problems(doubling("anyOf"), 1)).to.eql(["schema-mismatch /value"]);
     const { errors, truncated } = await validateInputs(constrained(doubling("allOf"), 1), { value: 1 });
     expect([summary(errors), truncated]).to.eql([["wrong-type /value"], true]);
     await expectNextCheckToWork();
@@ -128,10 +170,18 @@ export default {
   },
 
   async "a hostile schema does not keep the other inputs from being checked"() {
-    const hostile = constrained(doubling("oneOf"), "");
+    const hostile = constrained({ pattern: BACKTRACKING }, "");
     hostile.inputs.push({ ...hostile.inputs[0], name: "other", schema: { pattern: "^a$" } });
-    const { errors, warnings } = await validateInputs(hostile, { value: "a", other: "b" });
+    const { errors, warnings } = await validateInputs(hostile, { value: "a".repeat(60), other: "b" });
     expect([summary(errors), summary(warnings)]).to.eql([["pattern-mismatch /other"], ["schema-skipped /value"]]);
+  },
+
+  async "what a large value's check leaves unspent does not go to a hostile schema"() {
+    // This takes several times the shared budget, and far less than the large value's allowance.
+    const slow = constrained({ pattern: String.raw`^(a|a)+\1(?=b)` }, "");
+    slow.inputs.unshift({ ...slow.inputs[0], name: "large", schema: { minLength: 1 } });
+    const { errors, warnings } = await validateInputs(slow, { large: "x".repeat(6e6), value: "a".repeat(17) });
+    expect([summary(errors), summary(warnings)]).to.eql([[], ["schema-skipped /value"]]);
   },
 
   async "a reference to another address is not fetched"({ serve }) {

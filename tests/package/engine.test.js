@@ -116,6 +116,12 @@ test("a large schema in Pydantic's manner, whose models all refer to each other,
   await assertIsApplied({ $defs, ...reference(0) }, good, { ...good, many: [{ code: "g" }] });
 });
 
+test("a pattern that lists thousands of alternatives is applied", async () => {
+  const skill = constrained({ pattern: `^(${Object.keys(numbered(2000, Number)).join("|")})$` }, "");
+  assert.deepEqual(codesOf(await api.validateInputs(skill, { value: "m1999" })), []);
+  assert.deepEqual(codesOf(await api.validateInputs(skill, { value: "m2000" })), ["pattern-mismatch"]);
+});
+
 test("the schemas that one verdict or one registry listing looks over share one budget", async () => {
   let deep = { enum: Array(20_000).fill(0) };
   for (let level = 0; level < 80; level++) deep = { not: deep };
