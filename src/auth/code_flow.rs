@@ -1,6 +1,6 @@
 //! OAuth 2's authorization-code flow (RFC 6749, section 4.1), with PKCE (RFC 7636), `state` and `iss` (RFC 9207).
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Serialize;
 
 use super::{
@@ -44,7 +44,8 @@ pub async fn begin(
     // The user must not consent to a code that we would then refuse to send.
     client_by_id(session, &client.client_id, &token_url)?;
 
-    let random_text = || session.host.random_bytes().map(|bytes| URL_SAFE_NO_PAD.encode(bytes)).map_err(no_web_crypto);
+    let random_text =
+        || session.host.random_bytes().map(|bytes| Base64UrlUnpadded::encode_string(&bytes)).map_err(no_web_crypto);
     let pending = PendingAuthorization {
         format: pending::FORMAT,
         state: random_text()?,
@@ -62,7 +63,7 @@ pub async fn begin(
         ("redirect_uri", redirect_uri),
         ("scope", scopes.unwrap_or_default()),
         ("state", &pending.state),
-        ("code_challenge", &URL_SAFE_NO_PAD.encode(challenge)),
+        ("code_challenge", &Base64UrlUnpadded::encode_string(&challenge)),
         ("code_challenge_method", "S256"),
     ];
     let further = if given.parameters.is_empty() { client } else { given }.parameters();

@@ -1,7 +1,7 @@
 //! An execution as the JSON that callers store. `docs/invocation.md` describes the format, and
 //! `tests/samples` keeps one of each version.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+use base64ct::{Base64, Encoding};
 use serde::Serialize;
 
 use super::{execution::Execution, output::Output, state::ExecutionState};
@@ -73,7 +73,7 @@ pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
     let output_text = output.as_ref().and_then(Output::exact_text);
     let (output, output_base64) = match &output {
         Some(Output::Json(json)) => (Some(json), None),
-        Some(Output::Bytes(bytes)) => (None, Some(STANDARD.encode(bytes))),
+        Some(Output::Bytes(bytes)) => (None, Some(Base64::encode_string(bytes))),
         None => (None, None),
     };
     let auth = execution.auth.as_ref().unwrap_or(AuthRequirement::UNKNOWN);
@@ -136,7 +136,7 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
     let mut state = ExecutionState::accepted_at("");
     state.update(&ResponseEnvelope::read(stored)?, "", &Redactor::default());
     if let Some(base64) = fields.present("output_base64") {
-        state.output = Some(Output::Bytes(STANDARD.decode(&*base64.as_str()?).ok()?));
+        state.output = Some(Output::Bytes(Base64::decode_vec(&*base64.as_str()?).ok()?));
     }
     if let Some(text) = fields.text("output_text") {
         state.output = Some(Output::Json(json::parse(&text).ok()?.to_owned_json()));

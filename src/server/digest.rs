@@ -1,6 +1,6 @@
 //! Names for rows, and for values that must not be stored as they are.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use sha2::{Digest, Sha256};
 
 /// Hashes any texts into 22 characters that are safe in a URL. Stored rows depend on it, so it must never change.
@@ -10,5 +10,5 @@ pub fn digest(parts: &[&str]) -> String {
         hasher.update((part.len() as u64).to_be_bytes());
         hasher.update(part);
     }
-    URL_SAFE_NO_PAD.encode(hasher.finalize().get(..16).unwrap_or_default())
+    Base64UrlUnpadded::encode_string(hasher.finalize().get(..16).unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -37,7 +37,7 @@ fn the_authorization_url_has_a_new_state_and_the_hash_of_a_new_verifier() {
     let [state, verifier] = ["state", "code_verifier"].map(|name| begun["pending"][name].as_str().unwrap());
     let expected = json!({
         "response_type": "code", "client_id": "app-1", "redirect_uri": BACK, "scope": "read write", "state": state,
-        "code_challenge": URL_SAFE_NO_PAD.encode(Sha256::digest(verifier)), "code_challenge_method": "S256",
+        "code_challenge": Base64UrlUnpadded::encode_string(&Sha256::digest(verifier)), "code_challenge_method": "S256",
     });
     assert_eq!(json!(query_of(&begun)), expected);
     assert_eq!(begun["pending"], patched(stored(), json!({ "state": state, "code_verifier": verifier })));

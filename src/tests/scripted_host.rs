@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use sha2::{Digest, Sha256};
 
@@ -84,7 +84,7 @@ impl Host for Scenario {
     }
 
     async fn verify(&self, key: &str, signature: &[u8], message: &[u8]) -> Result<bool, Cause> {
-        let key = VerifyingKey::try_from(&*URL_SAFE_NO_PAD.decode(key).unwrap()).unwrap();
+        let key = VerifyingKey::try_from(&*Base64UrlUnpadded::decode_vec(key).unwrap()).unwrap();
         Ok(key.verify_strict(message, &signature.try_into().unwrap()).is_ok())
     }
 

@@ -1,6 +1,6 @@
 //! Documents of the signed edition, and their keys.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use ed25519_dalek::SigningKey;
 use serde_json::{Value, json};
 
@@ -41,7 +41,7 @@ pub fn signed(patch: Value) -> Value {
 }
 
 pub fn key(number: u8, patch: Value) -> Value {
-    let x = URL_SAFE_NO_PAD.encode(SigningKey::from_bytes(&[number; 32]).verifying_key());
+    let x = Base64UrlUnpadded::encode_string(SigningKey::from_bytes(&[number; 32]).verifying_key().as_bytes());
     patched(json!({ "kid": format!("org_a#{number}"), "kty": "OKP", "crv": "Ed25519", "x": x }), patch)
 }
 

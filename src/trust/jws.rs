@@ -1,17 +1,17 @@
 //! The parts of a JSON Web Signature (RFC 7515) that signing and verifying share.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 
 /// The only algorithm that the protocol allows.
 pub const ALGORITHM: &str = "EdDSA";
 
 pub fn encode(bytes: &[u8]) -> String {
-    URL_SAFE_NO_PAD.encode(bytes)
+    Base64UrlUnpadded::encode_string(bytes)
 }
 
 /// It refuses padding and spare bits, so that a signature has only one spelling.
 pub fn decode(base64url: &str) -> Option<Vec<u8>> {
-    URL_SAFE_NO_PAD.decode(base64url).ok()
+    Base64UrlUnpadded::decode_vec(base64url).ok()
 }
 
 /// The text that a signature is made over. `header` is in base64url already.

@@ -1,6 +1,6 @@
 //! A request to a token endpoint, and its reply (RFC 6749, sections 2.3.1 and 5).
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+use base64ct::{Base64, Encoding};
 use serde::Serialize;
 
 use crate::{
@@ -58,7 +58,10 @@ pub fn plan(
         None => fields.push(("client_id", id)),
         Some(secret) if client.posts_secret => fields.extend([("client_id", id), ("client_secret", secret)]),
         Some(secret) => {
-            let basic = format!("Basic {}", STANDARD.encode(format!("{}:{}", form::encode(id), form::encode(secret))));
+            let basic = format!(
+                "Basic {}",
+                Base64::encode_string(format!("{}:{}", form::encode(id), form::encode(secret)).as_bytes())
+            );
             secrets::hide(session, &basic);
             request.set_header("authorization", &basic);
         }

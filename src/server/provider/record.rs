@@ -1,7 +1,7 @@
 //! One execution, as a store keeps it and as a caller sees it. `docs/stores.md` describes the
 //! format, and `tests/samples` keeps one of each version.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Serialize;
 
 use super::catalog::PublishedSkill;
@@ -85,13 +85,13 @@ pub fn row_key(execution_id: &str) -> Option<String> {
 }
 
 pub fn new_writer(platform: &impl Platform) -> Option<String> {
-    platform.random_bytes().get(..WRITER_BYTES).map(|bytes| URL_SAFE_NO_PAD.encode(bytes))
+    platform.random_bytes().get(..WRITER_BYTES).map(Base64UrlUnpadded::encode_string)
 }
 
 impl ExecutionRecord {
     pub fn new(platform: &impl Platform, skill: &PublishedSkill, timeout_ms: f64, retention_ms: f64) -> Self {
         let mut execution_id = String::from(ID_PREFIX);
-        platform.random_bytes().chunks(16).for_each(|half| URL_SAFE_NO_PAD.encode_string(half, &mut execution_id));
+        execution_id.extend(platform.random_bytes().chunks(16).map(Base64UrlUnpadded::encode_string));
         let created_at = platform.epoch_ms();
         let deadline = created_at + timeout_ms.min(LONGEST_MS).ceil();
         Self {

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use ed25519_dalek::{Signer, SigningKey};
 use serde_json::json;
 
@@ -196,7 +196,7 @@ impl ProviderHost for RequestHost {
     }
 
     async fn public_keys(&self) -> Result<Vec<String>, Cause> {
-        Ok(vec![URL_SAFE_NO_PAD.encode(SigningKey::from_bytes(&PRIVATE_KEY).verifying_key())])
+        Ok(vec![Base64UrlUnpadded::encode_string(SigningKey::from_bytes(&PRIVATE_KEY).verifying_key().as_bytes())])
     }
 }
 
