@@ -11,7 +11,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{rewriting::original_pattern, tape::Node};
-use crate::{json::Path, limits};
+use crate::{
+    json::{Path, unescape_segment},
+    limits,
+};
 
 #[derive(PartialEq, Serialize)]
 pub struct EngineViolation {
@@ -19,6 +22,7 @@ pub struct EngineViolation {
     keyword: String,
     /// The keyword's value. If the core has no message for the keyword, this is the text that follows "must".
     limit: Value,
+    is_optional: bool,
 }
 
 struct List<'v> {
@@ -39,13 +43,31 @@ pub fn list(errors: &[ValidationError], schema: &Value, root: Node) -> Vec<Engin
 
 impl List<'_> {
     fn add(&mut self, pointer: &str, keyword: &str, limit: Value) {
+        self.push(EngineViolation { pointer: pointer.into(), keyword: keyword.into(), limit, is_optional: false });
+    }
+
+    fn push(&mut self, violation: EngineViolation) {
         // One more than can be listed shows that the list is cut short.
-        if self.violations.len() <= limits::DIAGNOSTICS {
-            let violation = EngineViolation { pointer: pointer.into(), keyword: keyword.into(), limit };
-            if !self.violations.contains(&violation) {
-                self.violations.push(violation);
-            }
+        if self.violations.len() <= limits::DIAGNOSTICS && !self.violations.contains(&violation) {
+            self.violations.push(violation);
         }
+    }
+
+    fn add_wrong_type(&mut self, error: &ValidationError, types: Value) {
+        let (pointer, is_optional) = (error.instance_path().as_str().into(), self.is_about_an_optional_member(error));
+        self.push(EngineViolation { pointer, keyword: "type".into(), limit: types, is_optional });
+    }
+
+    /// Whether the error's keyword stands in one of the `properties` of a schema that does not require it.
+    fn is_about_an_optional_member(&self, error: &ValidationError) -> bool {
+        let segments: Vec<_> = error.schema_path().as_str().rsplitn(4, '/').collect();
+        let [_keyword, name, "properties", owner] = segments[..] else { return false };
+        let name = Value::from(unescape_segment(name));
+        let is_required =
+            |owner: &Value| owner.get("required").and_then(Value::as_array).is_some_and(|names| names.contains(&name));
+        // A property may itself be named "properties", or stand behind a reference, so the names must agree.
+        let member = error.instance_path().as_str().rsplit_once('/').map(|(_, member)| member);
+        member == segments.get(1).copied() && self.schema.pointer(owner).is_some_and(|owner| !is_required(owner))
     }
 
     fn add_error(&mut self, error: &ValidationError) {
@@ -59,7 +81,7 @@ impl List<'_> {
                 return self.add_unknown(error, unexpected.iter().map(Cow::from));
             }
             Kind::FalseSchema => return self.add_forbidden(error),
-            Kind::Type { kind } => type_names(kind).into(),
+            Kind::Type { kind } => return self.add_wrong_type(error, type_names(kind).into()),
             Kind::Enum { options } => {
                 options.as_array().into_iter().flatten().take(limits::LISTED_OPTIONS).cloned().collect()
             }
@@ -104,7 +126,7 @@ impl List<'_> {
         let mut meant: Vec<_> = branches.iter().filter(|branch| wanted_types(branch).is_none()).collect();
         if meant.is_empty() {
             let types = branches.iter().filter_map(|branch| wanted_types(branch)).flatten();
-            return self.add(pointer, "type", types.collect());
+            return self.add_wrong_type(error, types.collect());
         }
         if meant.len() > 1 {
             meant.retain(|branch| !has_other_tag(branch));

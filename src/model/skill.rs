@@ -44,7 +44,7 @@ pub struct Parameter {
     pub name: String,
     pub value_type: ValueType,
     pub required: bool,
-    /// A default that is null, or not of the parameter's type, counts as none.
+    /// A default that is null counts as none. One of a type that the parameter does not take is never used.
     pub default: Option<OwnedJson>,
     pub description: OwnedJson,
     pub schema: Option<OwnedJson>,
@@ -117,7 +117,7 @@ impl Parameter {
             name: fields.text("name").unwrap_or_default(),
             value_type,
             required: fields.flag("required"),
-            default: fields.present("default").filter(|value| value_type.matches(*value)).map(Json::to_owned_json),
+            default: fields.present("default").map(Json::to_owned_json),
             description: fields.get("description").to_owned_json(),
             schema: fields.present("schema").map(Json::to_owned_json),
         }

@@ -13,6 +13,7 @@ struct Reported<'v> {
     pointer: Cow<'v, str>,
     keyword: Cow<'v, str>,
     limit: Json<'v>,
+    is_optional: bool,
 }
 
 /// Reports each violation, and returns whether the engine had time to list them all.
@@ -31,6 +32,7 @@ pub fn read<'a>(
         pointer: text(violation, "pointer"),
         keyword: text(violation, "keyword"),
         limit: violation.get("limit").unwrap_or(Json::NULL),
+        is_optional: violation.get("is_optional").is_some_and(Json::is_true),
     });
     if let Some(value) = value {
         locate(&found.collect::<Vec<_>>(), 0, (value, value), report);
@@ -56,9 +58,9 @@ fn locate<'a>(
     let mut items = value.items().enumerate();
     for group in found.chunk_by(|left, right| segment(left) == segment(right)) {
         let Some(name) = group.first().and_then(segment) else {
-            for Reported { pointer, keyword, limit } in group {
+            for Reported { pointer, keyword, limit, is_optional } in group {
                 let value = if keyword == "additionalProperties" { key } else { value };
-                report(Violation { keyword, limit: *limit, value, pointer });
+                report(Violation { keyword, limit: *limit, value, pointer, is_optional: *is_optional });
             }
             continue;
         };

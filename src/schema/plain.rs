@@ -27,6 +27,8 @@ struct Schema<'s> {
     other_members: Option<Box<Schema<'s>>>,
     items: Option<Box<Schema<'s>>>,
     is_false: bool,
+    /// Whether it is one of the `properties` of a schema that does not require it.
+    is_optional: bool,
 }
 
 struct Rule<'s> {
@@ -70,9 +72,13 @@ impl<'s> Schema<'s> {
                 "type" => types = Types::declared(limit, names.get("nullable").map(|(_, nullable)| *nullable)),
                 "properties" => {
                     for (name, &(_, member)) in &limit.names() {
-                        schema.properties.push((name.clone(), Self::read(member, budget)?));
+                        schema
+                            .properties
+                            .push((name.clone(), Self { is_optional: true, ..Self::read(member, budget)? }));
                     }
                 }
+                // The keywords come in alphabetical order, so the properties have been read by now.
+                "required" => limit.items().for_each(|name| schema.require(&name.as_str().unwrap_or_default())),
                 "additionalProperties" => schema.other_members = Some(Self::read(limit, budget)?.into()),
                 "items" => schema.items = Some(Self::read(limit, budget)?.into()),
                 "const" => drop(allowed.insert(canonical_text(limit, budget)?.into(), (limit, limit))),
@@ -92,9 +98,18 @@ impl<'s> Schema<'s> {
         Ok(schema)
     }
 
+    fn position_of(&self, name: &str) -> Option<usize> {
+        self.properties.binary_search_by(|(known, _)| (**known).cmp(name)).ok()
+    }
+
     fn property(&self, name: &str) -> Option<&Self> {
-        let index = self.properties.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?;
-        self.properties.get(index).map(|(_, schema)| schema)
+        self.properties.get(self.position_of(name)?).map(|(_, schema)| schema)
+    }
+
+    fn require(&mut self, name: &str) {
+        if let Some((_, property)) = self.position_of(name).and_then(|position| self.properties.get_mut(position)) {
+            property.is_optional = false;
+        }
     }
 }
 
@@ -116,7 +131,7 @@ impl<'a> Walk<'_, 'a> {
                 self.check_required(rule.limit, value, &names, path)?;
             } else if rule.keyword == "type" {
                 if !rule.types.allows(value) {
-                    self.report("type", rule.types.to_json().as_json(), value, path)?;
+                    self.report_member("type", rule.types.to_json().as_json(), value, path, schema.is_optional)?;
                 }
             } else if !self.holds(rule, value, &names)? {
                 self.report(&rule.keyword, rule.limit, value, path)?;
@@ -207,12 +222,23 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn report(&mut self, keyword: &str, limit: Json, value: Json<'a>, path: &Path) -> Result<(), BudgetExceeded> {
+        self.report_member(keyword, limit, value, path, false)
+    }
+
+    fn report_member(
+        &mut self,
+        keyword: &str,
+        limit: Json,
+        value: Json<'a>,
+        path: &Path,
+        is_optional: bool,
+    ) -> Result<(), BudgetExceeded> {
         if self.has_enough() {
             return Ok(());
         }
         self.violations += 1;
         let pointer = path.to_string();
-        (self.found)(Violation { keyword, limit, value, pointer: &pointer });
+        (self.found)(Violation { keyword, limit, value, pointer: &pointer, is_optional });
         self.budget.spend(MEMBER_STEPS + pointer.len() + limit.text().len())
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{budget::Budget, canonical, types::Types};
 use crate::{
     diagnostics::{
-        Diagnostic, Report, Severity, type_mismatch,
+        Diagnostic, LEAVE_IT_OUT, Report, Severity, type_mismatch,
         wording::{a_type, actual, alternatives, excerpt, listed, nearest, printable, quote},
     },
     json::{Json, Kind, Path},
@@ -32,6 +32,8 @@ pub struct Violation<'a, 'v> {
     pub value: Json<'a>,
     /// Where `value` lies within the subject.
     pub pointer: &'v str,
+    /// Whether `value` is known to be a member that its object's schema does not require. It is set only for `type`.
+    pub is_optional: bool,
 }
 
 impl<'a> Violation<'a, '_> {
@@ -50,7 +52,11 @@ impl<'a> Violation<'a, '_> {
     fn describe(&self, subject: &str) -> Diagnostic {
         let Self { keyword, limit, value, .. } = *self;
         let demand = match keyword {
-            "type" => return wrong_type("wrong-type", subject, Types::declared(limit, None), value),
+            "type" => {
+                let diagnostic = wrong_type("wrong-type", subject, Types::declared(limit, None), value);
+                let can_be_left_out = self.is_optional && value.kind() == Kind::Null;
+                return if can_be_left_out { diagnostic.hint(LEAVE_IT_OUT) } else { diagnostic };
+            }
             "enum" => {
                 return not_allowed(subject, &limit.items().take(limits::LISTED_OPTIONS).collect::<Vec<_>>(), value);
             }

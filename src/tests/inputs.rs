@@ -110,6 +110,7 @@ fn a_default_may_have_any_type_that_its_parameter_takes() {
         skill["inputs"][0]["default"] = default;
         let run = scenario().on(CALL, [completed(1)]);
         assert_eq!(each(&run.invoke_with(&skill, json!({})).unwrap()["warnings"], "/code"), warnings);
+        assert_eq!(run.body()["inputs"], if warnings.is_empty() { json!({ "phone": 7 }) } else { json!({}) });
     }
 }
 

@@ -176,3 +176,13 @@ fn an_engine_that_fails_to_load_gives_a_warning_and_one_that_hangs_does_not_lose
     let result = run.invoke(&descriptor(json!({ "output": { "schema": { "not": {} } } }))).unwrap();
     assert_eq!(summary(&result["warnings"]), ["schema-skipped /output"]);
 }
+
+#[test]
+fn the_hint_for_a_null_knows_whether_the_member_is_required() {
+    let value = json!({ "a": null, "b/c": null });
+    for text in [json!({ "type": "string" }), json!({ "type": "string", "pattern": "^a" })] {
+        let schema = json!({ "properties": { "a": text, "b/c": text }, "required": ["a"] });
+        let verdict = scenario().validate_inputs(&constrained(schema, &value), &json!({ "value": value }).to_string());
+        assert_eq!(each(&verdict["errors"], "/hint"), ["Use a string.", crate::diagnostics::LEAVE_IT_OUT]);
+    }
+}

@@ -113,7 +113,7 @@ test("a body that middleware has read gives a 500, and onError names the cause",
   await used.text();
   const locked = request();
   locked.body.getReader();
-  const chunked = new Request(request(), { body: request().body, duplex: "half" });
+  const chunked = new Request(request(), { method: "POST", body: request().body, duplex: "half" });
   const responses = [await fetch(request()), await fetch(chunked), await handler(used), await handler(locked)];
   assert.deepEqual(
     responses.map(({ status }) => status),
