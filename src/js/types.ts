@@ -46,6 +46,15 @@ export interface Diagnostic {
   hint?: string;
   /** Given for text and bytes, and not for a parsed value. */
   location?: SourceLocation;
+  /** Given with `location`, if there is one edit that certainly mends the problem. */
+  fix?: Fix;
+}
+
+/** Replaces `length` units of a document's text at `offset`. Both count UTF-16 units. */
+export interface Fix {
+  offset: number;
+  length: number;
+  text: string;
 }
 
 export interface Validation {

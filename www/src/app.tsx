@@ -59,7 +59,7 @@ export function App() {
         </Panel>
       </main>
       <footer>
-        Everything runsAtOnce in this page. Requests go straight to the servers that you name, and nothing is stored.{" "}
+        Everything runs in this page. Requests go straight to the servers that you name, and nothing is stored.{" "}
         <a href="licences.txt">Licences</a>
         <Announcements />
       </footer>

@@ -1,14 +1,14 @@
 // The CodeMirror editor. Tab is left to the browser, so that the keyboard can leave it.
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Problem } from "./check.js";
 import { theme } from "./editor-theme.js";
-import { complete, describe } from "./schema-help.js";
+import { schemaHelp } from "./schema-help.js";
 
 export class Editor {
   #view: EditorView;
@@ -22,7 +22,7 @@ export class Editor {
       extensions: [
         [json(), theme, lineNumbers(), highlightSpecialChars(), EditorView.lineWrapping],
         [history(), indentOnInput(), bracketMatching(), closeBrackets()],
-        [autocompletion({ override: [complete], icons: false }), hoverTooltip(describe)],
+        schemaHelp,
         keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         keymap.of([{ key: "F8", run: nextDiagnostic }]),
         placeholder("Paste a descriptor or an index, or drop a file here."),

@@ -1,6 +1,11 @@
 // Completion and hover text, from the package's published schema.
-import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import type { EditorView, Tooltip } from "@codemirror/view";
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  autocompletion,
+} from "@codemirror/autocomplete";
+import { type EditorView, type Tooltip, hoverTooltip } from "@codemirror/view";
 import { type JSONPath, type Node, findNodeAtLocation, getLocation, parseTree } from "jsonc-parser";
 import unsigned from "skill-sharing/schema/1.0.0/schema.json";
 import signed from "skill-sharing/schema/1.0/schema.json";
@@ -53,7 +58,9 @@ function locate(text: string, offset: number) {
   }
 }
 
-export function complete(context: CompletionContext): CompletionResult | null {
+export const schemaHelp = [autocompletion({ override: [complete], icons: false }), hoverTooltip(describe)];
+
+function complete(context: CompletionContext): CompletionResult | null {
   const typed = context.matchBefore(/"?\w*/);
   const place = typed && (typed.text || context.explicit) && locate(context.state.doc.toString(), context.pos);
   if (!place) return null;
@@ -95,7 +102,7 @@ export function complete(context: CompletionContext): CompletionResult | null {
   return { from, options };
 }
 
-export function describe(view: EditorView, position: number): Tooltip | null {
+function describe(view: EditorView, position: number): Tooltip | null {
   const { path = [], previousNode: node, tree } = locate(view.state.doc.toString(), position) ?? {};
   const description = node && path.length > 0 && schemaAt(path, tree)?.description;
   if (!description) return null;
