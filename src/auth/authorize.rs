@@ -57,7 +57,11 @@ async fn callers_token(
     let token = session.host.token(credential).await;
     let token =
         token.map_err(|cause| not_sent(request, "credentials.token failed; see the cause").caused_by(Some(cause)))?;
-    let token = token.trim().trim_start_matches("Bearer ");
+    let mut token = token.trim();
+    // `trim_start_matches` would add a substring search to the wasm.
+    while let Some(bare) = token.strip_prefix("Bearer ") {
+        token = bare;
+    }
     secrets::hide(session, token);
     if !headers::is_value(token) {
         return Err(not_sent(request, "credentials.token must give a string of printable ASCII that is not empty"));
