@@ -78,7 +78,7 @@ pub mod parsers {
     };
 }
 
-pub use diagnostics::{Diagnostic, Validation};
+pub use diagnostics::{Diagnostic, Fix, Validation};
 pub use json::Location;
 pub use model::is_compatible;
 use validation::{Audience, DocumentKind, Source};

@@ -13,6 +13,8 @@ pub const WRAPPED_NESTING: usize = 2 * NESTING;
 pub const DIAGNOSTICS: usize = 100;
 /// For the paths of all of a report's diagnostics. Each path repeats the names above it, which may be megabytes long.
 pub const PATH_BYTES: usize = 100_000;
+/// For all the copies of a document that are checked in order to confirm its fixes.
+pub const RECHECKED_BYTES: usize = 2 * MIB;
 /// How many of a schema's allowed values or members a diagnostic names.
 pub const LISTED_OPTIONS: usize = 100;
 pub const SCHEMA_STEPS: usize = 25_000_000;

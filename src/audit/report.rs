@@ -45,7 +45,9 @@ pub struct Problem {
 }
 
 impl Problems {
-    pub fn add(&mut self, severity: Severity, url: &Url, diagnostic: Diagnostic) {
+    pub fn add(&mut self, severity: Severity, url: &Url, mut diagnostic: Diagnostic) {
+        // The report is redacted, which would spoil a fix that repeats a secret. Nor has its reader the text to edit.
+        diagnostic.fix = None;
         self.insert(severity, Problem { url: url.without_userinfo(), origin: url.origin(), diagnostic });
     }
 

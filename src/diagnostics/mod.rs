@@ -7,8 +7,8 @@ mod rounded_integers;
 mod type_mismatch;
 pub mod wording;
 
-pub use diagnostic::{Diagnostic, Validation};
+pub use diagnostic::{Diagnostic, Fix, Suggestion, Validation};
 pub use redactor::{Author, REDACTED, Redactor};
-pub use report::{Findings, Report, Severity};
+pub use report::{Findings, Mark, Report, Severity};
 pub use rounded_integers::describe_rounded_integers;
-pub use type_mismatch::{LEAVE_IT_OUT, type_mismatch};
+pub use type_mismatch::{LEAVE_IT_OUT, suggest_unquoting, type_mismatch};

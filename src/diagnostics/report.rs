@@ -24,6 +24,16 @@ pub struct Report<'a> {
     warnings: Earliest<'a>,
     /// While this is set, every error is recorded as a warning.
     pub forgives: bool,
+    /// If this is set, problems are only marked here, in the order in which they are found, and without a limit.
+    pub marks: Option<Vec<Mark>>,
+}
+
+/// Just enough of a problem to tell it from the others.
+pub struct Mark {
+    /// The address in memory of the text that it is about.
+    pub address: usize,
+    /// The last name in its path. All the members that an object lacks have one address.
+    pub name: String,
 }
 
 /// A finished report.
@@ -52,13 +62,21 @@ impl<'a> Report<'a> {
         Self::with_limits(limits::DIAGNOSTICS, limits::DIAGNOSTICS)
     }
 
+    pub fn of_marks() -> Self {
+        Self { marks: Some(Vec::new()), ..Self::new() }
+    }
+
     pub fn with_limits(errors: usize, warnings: usize) -> Self {
         let earliest = |limit| Earliest { kept: Vec::new(), limit, overflowed: false };
-        Self { errors: earliest(errors), warnings: earliest(warnings), forgives: false }
+        Self { errors: earliest(errors), warnings: earliest(warnings), forgives: false, marks: None }
     }
 
     /// Records a problem with the text of `span`. `describe` is given the path to use in its message.
     pub fn add(&mut self, severity: Severity, span: &'a str, path: &Path, describe: &dyn Fn(&str) -> Diagnostic) {
+        if let Some(marks) = &mut self.marks {
+            let name = if let Path::Member(_, name) = path { name } else { "" };
+            return marks.push(Mark { address: span.as_ptr().addr(), name: name.into() });
+        }
         let list = match severity {
             Severity::Error if !self.forgives => &mut self.errors,
             _ => &mut self.warnings,

@@ -6,6 +6,17 @@ use crate::json::{self, Json, Kind};
 /// The hint for an optional member that is null.
 pub const LEAVE_IT_OUT: &str = "It is optional, so leave it out if it has no value.";
 
+/// Suggests taking a number or a boolean out of its quotes. It is not for inputs, whose values may be private.
+pub fn suggest_unquoting(mut diagnostic: Diagnostic, value: Json) -> Diagnostic {
+    if let Some(text) = value.as_str()
+        && let Ok(inner) = json::parse(&text)
+        && matches!(inner.kind(), Kind::Number | Kind::Boolean)
+    {
+        diagnostic.suggest(value.text(), inner.text().into());
+    }
+    diagnostic
+}
+
 /// A value is not of the JSON Schema type `expected`. The value is never quoted: it may be private.
 pub fn type_mismatch(code: &'static str, subject: &str, expected: &str, value: Json) -> Diagnostic {
     let actual = value.kind();

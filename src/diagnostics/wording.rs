@@ -93,11 +93,6 @@ pub fn actual(value: Json) -> Value {
 
 /// The candidate that `written` is most likely a misspelling of.
 pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
-    let fold = |name: &str| {
-        let letters = name.chars().filter(|c| !matches!(c, '_' | '-' | ' '));
-        let folded: String = letters.map(|c| c.to_ascii_lowercase()).take(LONGEST_COMPARED_NAME).collect();
-        folded
-    };
     let written = fold(written);
     let distance = |candidate: &str| {
         let candidate = fold(candidate);
@@ -110,4 +105,21 @@ pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
     };
     let scored = candidates.iter().filter_map(|&candidate| Some((distance(candidate)?, candidate)));
     scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// Whether `written` can only be a misspelling of `meant`, which is one of `candidates`. It is stricter than `nearest`.
+pub fn certainly_means(written: &str, meant: &str, candidates: &[&str]) -> bool {
+    let (letters, meant_letters) = (fold(written), fold(meant));
+    // More letters make another word, as in "unrestricted". A time that does not name our unit may be in seconds.
+    let may_mean_something_else =
+        letters.len() > meant_letters.len() + 1 || (meant.ends_with("_ms") && !letters.ends_with("ms"));
+    // The first candidate wins a tie, so `meant` goes last, and wins only if it is nearer than the other.
+    let beats = |other: &&str| *other == meant || nearest(written, &[other, meant]) == Some(meant);
+    !may_mean_something_else && candidates.iter().all(beats)
+}
+
+/// A name without its case and its separators.
+fn fold(name: &str) -> String {
+    let letters = name.chars().filter(|c| !matches!(c, '_' | '-' | ' '));
+    letters.map(|c| c.to_ascii_lowercase()).take(LONGEST_COMPARED_NAME).collect()
 }

@@ -29,6 +29,10 @@ impl<'a> Locator<'a> {
         Self { text, byte: 0, here: START, line_offset: 0 }
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     /// Returns `None` for a slice of some other text.
     pub fn locate(&mut self, slice: &str) -> Option<Location> {
         let start = slice.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?;

@@ -36,6 +36,10 @@ impl Budget {
         Self(steps.into())
     }
 
+    pub fn steps_left(&self) -> usize {
+        self.0.get()
+    }
+
     pub fn spend(&self, steps: usize) -> Result<(), BudgetExceeded> {
         self.0.set(self.0.get().checked_sub(steps).ok_or(BudgetExceeded)?);
         Ok(())

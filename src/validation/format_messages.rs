@@ -12,6 +12,7 @@ use crate::{
         Diagnostic,
         wording::{excerpt, quote},
     },
+    json::{self, Json},
 };
 
 const HTTP_URL: &str = "an absolute http(s) URL";
@@ -25,13 +26,16 @@ pub fn without_password(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn describe(subject: &str, format: Format, written: &str) -> Diagnostic {
+pub fn describe(subject: &str, format: Format, value: Json) -> Diagnostic {
+    let written = &value.as_str().unwrap_or_default();
     let text = &*without_password(written);
     let (code, expected, hint) = explain(format, text, written);
-    Diagnostic::new(code, format!("{subject} must be {expected}, not {}.", quote(text)))
+    let mut diagnostic = Diagnostic::new(code, format!("{subject} must be {expected}, not {}.", quote(text)))
         .expected(expected)
-        .actual(excerpt(text))
-        .hint(hint)
+        .actual(excerpt(text));
+    let Some(meant) = respelt(format, text) else { return diagnostic.hint(hint) };
+    diagnostic.suggest(value.text(), json::write(&*meant).into_text());
+    diagnostic.hint(format!("Did you mean {}?", quote(&meant)))
 }
 
 /// Returns the diagnostic's code, what was expected, and the hint. `text` is `written` without any password.
@@ -46,8 +50,16 @@ fn explain(format: Format, text: &str, written: &str) -> (&'static str, &'static
         Format::UtcTime => {
             ("invalid-date", "a time in UTC", "Write a day that exists, as in \"2026-01-15T08:00:00Z\".".into())
         }
-        Format::SemanticVersion => ("invalid-version", "a SemVer 2.0.0 version", version_hint(text)),
-        Format::IsoDate => ("invalid-date", "an ISO 8601 date", date_hint(text)),
+        Format::SemanticVersion => (
+            "invalid-version",
+            "a SemVer 2.0.0 version",
+            "Write three numbers with no leading zeros, such as \"2.1.0\" or \"1.0.0-beta.1\".".into(),
+        ),
+        Format::IsoDate => (
+            "invalid-date",
+            "an ISO 8601 date",
+            "Write a day that exists, year first: \"2025-01-15\" or \"2025-01-15T08:00:00Z\".".into(),
+        ),
         Format::HeaderName => (
             "invalid-header-name",
             "the name of an HTTP header",
@@ -82,27 +94,23 @@ fn explain(format: Format, text: &str, written: &str) -> (&'static str, &'static
     }
 }
 
-fn suggestion(candidates: &[String], is_valid: fn(&str) -> bool, otherwise: &str) -> String {
-    let valid = candidates.iter().find(|candidate| is_valid(candidate));
-    valid.map_or_else(|| otherwise.into(), |meant| format!("Did you mean {}?", quote(meant)))
-}
-
-fn version_hint(text: &str) -> String {
-    let bare = text.trim().trim_start_matches(['v', 'V']);
-    suggestion(
-        &[bare.into(), format!("{bare}.0"), format!("{bare}.0.0")],
-        is_semantic_version,
-        "Write three numbers with no leading zeros, such as \"2.1.0\" or \"1.0.0-beta.1\".",
-    )
-}
-
-fn date_hint(text: &str) -> String {
-    let mended = text.trim().to_ascii_uppercase().replace(" UTC", "Z").replace('/', "-");
-    suggestion(
-        &[mended.replacen(' ', "T", 1).replace(' ', "")],
-        is_iso_date,
-        "Write a day that exists, year first: \"2025-01-15\" or \"2025-01-15T08:00:00Z\".",
-    )
+/// The same version or date in the spelling that the format asks for. For a URL there is only a guess, in `url_hint`.
+fn respelt(format: Format, text: &str) -> Option<String> {
+    match format {
+        Format::SemanticVersion => {
+            let bare = text.trim().trim_start_matches(['v', 'V']);
+            ["", ".0", ".0.0"].iter().map(|zeros| [bare, zeros].concat()).find(|version| is_semantic_version(version))
+        }
+        Format::IsoDate => {
+            let date = text.trim().to_ascii_uppercase().replace(" UTC", "Z").replace('/', "-");
+            let date = match date.split_once(' ') {
+                Some((day, time)) => [day, "T", &time.replace(' ', "")].concat(),
+                None => date,
+            };
+            is_iso_date(&date).then_some(date)
+        }
+        _ => None,
+    }
 }
 
 fn url_hint(text: &str) -> String {

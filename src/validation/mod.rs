@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! source ─► verdict ─► version ─► schema_check ─► the tables of the edition
-//!                                      └────────► rules, which a schema cannot state
+//!              │                       └────────► rules, which a schema cannot state
+//!              └─► fixes, which has the document checked again with each suggested edit
 //! ```
 //!
 //! The validator works on JSON text, so that each problem has a line and a column. Everything after it uses `model`.
@@ -11,6 +12,7 @@ pub mod addresses;
 mod context;
 pub mod date;
 mod embedded;
+mod fixes;
 mod format_messages;
 pub mod formats;
 mod inputs;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     diagnostics::{
-        Diagnostic, Report, Severity,
+        Diagnostic, Report, Severity, suggest_unquoting,
         wording::{excerpt, quote},
     },
     json::{Kind, Path, Stop},
@@ -143,7 +143,7 @@ fn check_default<'a>(context: &mut Context<'_, 'a>, parameter: &ObjectMembers<'a
         && let types = Types::of_parameter(value_type, parameter.get("schema"), budget)
         && !types.allows(default)
     {
-        let describe = |subject: &str| wrong_type("wrong-default", subject, types, default);
+        let describe = |subject: &str| suggest_unquoting(wrong_type("wrong-default", subject, types, default), default);
         context.report.warning(default.text(), &path.member("default"), &describe);
     }
 }
@@ -181,9 +181,9 @@ fn check_custom_is_present<'a>(context: &mut Context<'_, 'a>, auth: &ObjectMembe
 fn check_proof_dates<'a>(context: &mut Context<'_, 'a>, proof: &ObjectMembers<'a>, path: &Path) {
     for name in ["issued_at", "expires_at"] {
         if let Some(value) = proof.get(name).filter(|_| context.mode.is_for_an_author)
-            && let Some(time) = value.as_str().filter(|time| !date::is_iso_date(time) && date::is_utc_time(time))
+            && value.as_str().is_some_and(|time| !date::is_iso_date(&time) && date::is_utc_time(&time))
         {
-            let describe = |subject: &str| format_messages::describe(subject, Format::UtcTime, &time);
+            let describe = |subject: &str| format_messages::describe(subject, Format::UtcTime, value);
             context.report.error(value.text(), &path.member(name), &describe);
         }
     }

@@ -222,7 +222,7 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
                 let is_tolerated = mode.is_tolerant && tolerance::is_descriptive(shape, name);
                 let severity = if is_tolerated { Severity::Warning } else { Severity::Error };
                 report.add(severity, members.object.opening(), &path.member(name), &|subject| {
-                    schema_messages::missing_member(subject, name, shape, members.object)
+                    schema_messages::missing_member(subject, name, shape, unknown_keys)
                 });
             }
         }
@@ -233,7 +233,7 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
                 continue;
             }
             report.add(mode.unknown_members, key.text(), &path.member(name), &|subject| {
-                schema_messages::unknown_member(subject, name, shape, members)
+                schema_messages::unknown_member(subject, *key, shape, members, unknown_keys)
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use super::syntax_hints;
 use crate::{
-    diagnostics::{Diagnostic, Findings, Validation, wording},
+    diagnostics::{Diagnostic, Findings, Fix, Validation, wording},
     error::{Reason, SkillError},
     json::{self, Json, Locator, Malformed, Stop},
     limits,
@@ -49,7 +49,12 @@ impl<'a> Source<'a> {
 
     fn locate(self, malformed: Malformed) -> Unreadable {
         let (span, mut unreadable) = explain(malformed);
-        unreadable.diagnostic.location = self.locator().and_then(|mut locator| locator.locate(span));
+        let diagnostic = &mut unreadable.diagnostic;
+        diagnostic.location = self.locator().and_then(|mut locator| locator.locate(span));
+        // A suggestion about syntax replaces `span`. It needs no trial, as no other problem can be known yet.
+        let suggestion = diagnostic.suggestion.take();
+        diagnostic.fix =
+            diagnostic.location.zip(suggestion).map(|(place, suggestion)| Fix::new(place, suggestion.text));
         unreadable
     }
 

@@ -7,13 +7,15 @@ use crate::{
 
 /// Returns the text to underline, and the diagnostic. The scanner stopped at `rest`, which starts with `character`.
 pub fn describe<'a>(before: &'a str, rest: &str, character: &'a str, stop: Stop) -> (&'a str, Diagnostic) {
-    let before = before.trim_end_matches([' ', '\t', '\n', '\r']);
+    let before = before.trim_ascii_end();
     let invalid = |what: &str, hint: &str| {
         Diagnostic::new("not-json", format!("The text is not valid JSON: {what}.")).expected("JSON").hint(hint)
     };
     if before.ends_with(',') && matches!(character, "}" | "]") {
         let comma = before.split_at(before.len() - 1).1;
-        return (comma, invalid("it has a trailing comma", "Remove the comma after the last item.").actual(","));
+        let mut diagnostic = invalid("it has a trailing comma", "Remove the comma after the last item.").actual(",");
+        diagnostic.suggest(comma, String::new());
+        return (comma, diagnostic);
     }
     let unexpected = format!("{} is not expected here", quote(character));
     let (what, hint) = match character {

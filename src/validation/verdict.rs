@@ -1,6 +1,7 @@
 //! The ways to validate a whole document, or one part of it.
 
 use super::{
+    fixes,
     kind::DocumentKind,
     mode::{Audience, ValidationMode},
     repeated_members::check_repeated_members,
@@ -10,9 +11,9 @@ use super::{
     tables, version,
 };
 use crate::{
-    diagnostics::{Diagnostic, Report, Validation, wording::a_type},
+    diagnostics::{Diagnostic, Findings, Mark, Report, Validation, wording::a_type},
     error::SkillError,
-    json::{Json, Path, Scanner},
+    json::{self, Json, Path, Scanner},
     limits,
     model::{DeclaredVersion, Edition},
     schema::Budget,
@@ -66,29 +67,59 @@ pub fn fast_pass<'a>(
     kind: DocumentKind,
     audience: Audience,
 ) -> Option<(Json<'a>, Validation)> {
-    let mut scanner = Scanner::new(text, limits::NESTING).stopping_at_repeats();
     let mut report = Report::new();
-    let unscanned = scanner.rest();
-    let declared = unscanned.first("protocol").and_then(|protocol| DeclaredVersion::read(protocol.first("version")?));
-    let mode = version::check(unscanned, declared, &Path::Root, audience, &mut report);
-    let budget = Budget::for_one_call();
-    let check = SchemaCheck::new(scanner, mode, &mut report).with_schema_budget(&budget);
-    let root = check.run(shape_of(kind, mode), &Path::Root)?;
+    let (root, mode) = check_quickly(text, kind, &Budget::for_one_call(), audience, &mut report)?;
     // A document of the other kind always lacks a member at its root, so a valid one is spared this test.
     let is_other_kind = report.has_error_at(root.text()) && kind.mismatch(root).is_some();
-    (!is_other_kind).then(|| (root, finish(source, report, mode)))
+    (!is_other_kind).then(|| (root, finish(source, report, kind, audience, mode)))
+}
+
+fn check_quickly<'a>(
+    text: &'a str,
+    kind: DocumentKind,
+    budget: &Budget,
+    audience: Audience,
+    report: &mut Report<'a>,
+) -> Option<(Json<'a>, ValidationMode)> {
+    let mut scanner = Scanner::new(text, limits::NESTING).stopping_at_repeats();
+    let unscanned = scanner.rest();
+    let declared = unscanned.first("protocol").and_then(|protocol| DeclaredVersion::read(protocol.first("version")?));
+    let mode = version::check(unscanned, declared, &Path::Root, audience, report);
+    let check = SchemaCheck::new(scanner, mode, report).with_schema_budget(budget);
+    Some((check.run(shape_of(kind, mode), &Path::Root)?, mode))
 }
 
 pub fn thorough_pass<'a>(source: Source<'a>, root: Json<'a>, kind: DocumentKind, audience: Audience) -> Validation {
     let mut report = Report::new();
     let mode = check(root, kind, Some(&Budget::for_one_call()), &Path::Root, audience, &mut report);
     check_repeated_members(root, &mut report);
-    finish(source, report, mode)
+    finish(source, report, kind, audience, mode)
 }
 
-fn finish(source: Source, report: Report, mode: ValidationMode) -> Validation {
-    let mut locator = if report.is_empty() { None } else { source.locator() };
-    report.finish(locator.as_mut()).into_validation(Some(mode.edition.name()))
+fn finish(source: Source, report: Report, kind: DocumentKind, audience: Audience, mode: ValidationMode) -> Validation {
+    let edition = Some(mode.edition.name());
+    if report.is_empty() {
+        return Findings::default().into_validation(edition);
+    }
+    let mut locator = source.locator();
+    let mut findings = report.finish(locator.as_mut());
+    // Only an author can edit the document. A consumer is spared the work, and has no fix to hide a secret in.
+    if let Some(locator) = &mut locator
+        && mode.is_for_an_author
+    {
+        fixes::confirm(&mut findings, locator, &|text, budget| mark_problems(text, kind, budget, audience));
+    }
+    findings.into_validation(edition)
+}
+
+/// Finds every problem but the repeated members, which no fix adds, and words none of them.
+fn mark_problems(text: &str, kind: DocumentKind, budget: &Budget, audience: Audience) -> Option<Vec<Mark>> {
+    let mut report = Report::of_marks();
+    if check_quickly(text, kind, budget, audience, &mut report).is_none() {
+        report = Report::of_marks();
+        check(json::parse(text).ok()?, kind, Some(budget), &Path::Root, audience, &mut report);
+    }
+    report.marks
 }
 
 /// Checks one of the descriptors in a registry's reply. They all share one `budget`.

@@ -62,6 +62,17 @@ export default {
     }
   },
 
+  "a certain fix is an edit of the text as it was passed"() {
+    const saved = `\ufeff${descriptorText.replace("Summarize", "Résumé 🙂").replaceAll("\n", "\r\n")}`;
+    const apply = (text, { offset, length, text: put }) => text.slice(0, offset) + put + text.slice(offset + length);
+    for (const broken of [saved.replace('"POST"', '"post"'), saved.replace(/\s*}$/, ",$&")]) {
+      for (const form of [String, encode])
+        expect(apply(broken, validateDescriptor(form(broken)).errors[0].fix)).to.equal(saved);
+    }
+    const parsed = JSON.parse(descriptorText.replace('"POST"', '"post"'));
+    expect(validateDescriptor(parsed).errors[0]).to.include({ code: "unknown-value" }).and.not.have.property("fix");
+  },
+
   "anything else gets a verdict, and the next check works"() {
     const cycle = {};
     cycle.self = cycle;
