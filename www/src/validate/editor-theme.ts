@@ -1,6 +1,6 @@
 // The editor's looks, in the colours of `styles/base.css`, which follow the light or dark theme.
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { EditorView } from "@codemirror/view";
+import { EditorView, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const underline = (colour: string) => ({
@@ -9,7 +9,14 @@ const underline = (colour: string) => ({
   textUnderlineOffset: "4px",
 });
 
+/** Tooltips keep clear of the window's sides. */
+function tooltipSpace() {
+  const { clientWidth, clientHeight } = document.documentElement;
+  return { top: 0, bottom: clientHeight, left: 8, right: clientWidth - 8 };
+}
+
 export const theme = [
+  tooltips({ tooltipSpace }),
   EditorView.theme({
     "&": { height: "100%", fontSize: "13.5px" },
     "&.cm-focused": { outline: "none" },
@@ -24,10 +31,30 @@ export const theme = [
     ".cm-tooltip, .cm-panels": { background: "var(--surface)", color: "var(--text)" },
     ".cm-tooltip": { border: "1px solid var(--line)", borderRadius: "8px", boxShadow: "var(--shadow)" },
     ".cm-tooltip-hover": { maxWidth: "min(28rem, 85vw)", overflow: "hidden" },
-    ".cm-description, .cm-diagnostic, .cm-tooltip.cm-completionInfo": { padding: "6px 10px" },
-    ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", borderRadius: "7px" },
-    ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 10px" },
+    ".cm-description, .cm-diagnostic": { padding: "6px 10px" },
+    // The list and its help share one box, so the help covers nothing and CodeMirror keeps both on the screen.
+    ".cm-tooltip.cm-tooltip-autocomplete": {
+      display: "flex",
+      flexDirection: "column",
+      width: "min(24rem, 100vw - 32px)",
+      overflow: "hidden",
+    },
+    // The list is the part next to the cursor, so it stays still when the help changes height.
+    ".cm-tooltip.cm-tooltip-autocomplete.cm-tooltip-above": { flexDirection: "column-reverse" },
+    ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", height: "auto", maxHeight: "12.5em" },
+    ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "5px 10px" },
     ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)", color: "var(--on-accent)" },
+    ".cm-tooltip.cm-completionInfo": {
+      position: "static",
+      width: "auto",
+      maxWidth: "none",
+      padding: "6px 10px",
+      background: "var(--sunken)",
+      border: "none",
+      borderRadius: "0",
+      boxShadow: "none",
+    },
+    ".cm-content .cm-snippetField": { background: "var(--accent-soft)" },
     ".cm-button, .cm-textfield": { background: "var(--page)", color: "var(--text)", borderRadius: "4px" },
     ".cm-panel.cm-search [name=close]": { color: "var(--text)" },
   }),
