@@ -92,6 +92,13 @@ fn our_own_provider_passes_whether_or_not_it_signs() {
 }
 
 #[test]
+fn an_audit_gives_no_fix_as_redaction_could_spoil_it() {
+    let report = audit(&except(DESCRIPTOR, [served(descriptor(json!({ "version": "v1.0.0-echoed" })))]));
+    assert_eq!(report["errors"][0]["hint"], r#"Did you mean "1.0.0-echoed"?"#);
+    assert_eq!(report["errors"][0].get("fix"), None);
+}
+
+#[test]
 fn an_index_that_cannot_be_fetched_is_a_problem_and_not_a_failure() {
     let too_slow = "https://a.example/.well-known/skill-sharing did not answer within 10000 ms.";
     for (step, message) in [

@@ -47,7 +47,8 @@ export default {
       hint: 'Did you mean "POST"?',
     };
     const location = { line: 16, column: 15, offset: text.indexOf('"post"'), length: 6 };
-    expect(validateDescriptor(text).errors).to.eql([{ ...diagnostic, location }]);
+    const fix = { offset: location.offset, length: 6, text: '"POST"' };
+    expect(validateDescriptor(text).errors).to.eql([{ ...diagnostic, location, fix }]);
     expect(validateDescriptor(JSON.parse(text)).errors).to.eql([diagnostic]);
   },
 
@@ -69,8 +70,6 @@ export default {
       for (const form of [String, encode])
         expect(apply(broken, validateDescriptor(form(broken)).errors[0].fix)).to.equal(saved);
     }
-    const parsed = JSON.parse(descriptorText.replace('"POST"', '"post"'));
-    expect(validateDescriptor(parsed).errors[0]).to.include({ code: "unknown-value" }).and.not.have.property("fix");
   },
 
   "anything else gets a verdict, and the next check works"() {
