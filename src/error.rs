@@ -79,6 +79,9 @@ pub struct ErrorFields {
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// The wait that the reply's `Retry-After` header asked for.
+    #[serde(rename = "retryAfterMs", skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<f64>,
     #[serde(serialize_with = "json::as_text")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | undefined"))]
     pub details: Option<OwnedJson>,
@@ -121,6 +124,7 @@ impl SkillError {
             may_have_run: false,
             status: None,
             url: None,
+            retry_after_ms: None,
             details: None,
             retry: None,
             execution: None,

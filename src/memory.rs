@@ -11,9 +11,11 @@ const COPIES: usize = 4;
 const LARGE_BYTES: usize = 32 * 1024;
 
 pub fn has_room_to_process(bytes: usize) -> bool {
-    let mut trial = Vec::<u8>::new();
-    let has_room = bytes < LARGE_BYTES || trial.try_reserve(bytes.saturating_mul(COPIES)).is_ok();
+    // One block for each copy, as a single large one could not reuse the gaps in the memory, and would grow it.
+    let mut trials = [const { Vec::<u8>::new() }; COPIES];
+    let with_margin = bytes.saturating_add(bytes / 4);
+    let has_room = bytes < LARGE_BYTES || trials.iter_mut().all(|trial| trial.try_reserve(with_margin).is_ok());
     // The compiler may otherwise remove an allocation that is never used.
-    black_box(trial);
+    black_box(trials);
     has_room
 }

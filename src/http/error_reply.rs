@@ -17,11 +17,9 @@ use crate::{
 
 pub fn read(reply: &Reply) -> FailedAttempt {
     let body = reply.json().ok().map(ErrorBody::read);
-    let sent_code = body.as_ref().and_then(ErrorBody::code);
     // A server that honours idempotency keys answers 409 while an earlier request with the key is still running.
-    let is_key_in_use =
-        reply.status == 409 && reply.has_idempotency_key && (sent_code.is_none() || reply.retry_after_ms.is_some());
-    let (code, reason) = match (sent_code, reply.status) {
+    let is_key_in_use = reply.status == 409 && reply.has_idempotency_key && reply.retry_after_ms.is_some();
+    let (code, reason) = match (body.as_ref().and_then(ErrorBody::code), reply.status) {
         _ if is_key_in_use => (Code::EndpointUnreachable, Reason::Http),
         (Some(code), _) => (code, Reason::Http),
         (_, 300..=399) => (Code::EndpointUnreachable, Reason::Redirected),
@@ -59,13 +57,14 @@ pub fn read(reply: &Reply) -> FailedAttempt {
     if may_have_run {
         reply.purpose.mark_outcome_unknown(&mut error);
     }
+    error.retry_after_ms = reply.retry_after_ms;
     let mut hint = RetryHint::default();
     if let Some(sent) = body.and_then(|body| body.error) {
         error.details = sent.details.map(Json::to_owned_json);
         error.retry = sent.retry.map(Json::to_owned_json);
         hint = sent.retry.map(RetryHint::read).unwrap_or_default();
     }
-    FailedAttempt { error, safety, retry_after_ms: reply.retry_after_ms, hint }
+    FailedAttempt { error, safety, hint }
 }
 
 /// Returns the body of a successful reply as JSON. Some servers send the error envelope with HTTP 200, and that fails.

@@ -15,8 +15,6 @@ use crate::{
 pub struct FailedAttempt {
     pub error: SkillError,
     pub safety: RetrySafety,
-    /// The wait that the `Retry-After` header asked for.
-    pub retry_after_ms: Option<f64>,
     /// What the server's error said about trying again.
     pub hint: RetryHint,
 }
@@ -33,7 +31,7 @@ pub enum RetrySafety {
 
 impl From<SkillError> for FailedAttempt {
     fn from(error: SkillError) -> Self {
-        Self { error, safety: RetrySafety::Pointless, retry_after_ms: None, hint: RetryHint::default() }
+        Self { error, safety: RetrySafety::Pointless, hint: RetryHint::default() }
     }
 }
 
@@ -63,7 +61,7 @@ impl FailedAttempt {
 
     /// The longest wait that the server asked for, in a header or in its error.
     pub fn requested_wait_ms(&self) -> Option<f64> {
-        [self.retry_after_ms, self.hint.suggested_delay_ms].into_iter().flatten().reduce(f64::max)
+        [self.error.retry_after_ms, self.hint.suggested_delay_ms].into_iter().flatten().reduce(f64::max)
     }
 
     /// `attempt` is the number of the attempt that follows the delay.

@@ -29,12 +29,12 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// Marks the error of a request that the server may have acted on.
+    /// For the error of a request that the server may have acted on. If that was a call, the skill may have run.
     pub fn mark_outcome_unknown(self, error: &mut SkillError) {
         if self == Self::Call && !error.may_have_run {
             error.message += " The skill may have run: check with the provider before you call it again.";
         }
-        error.may_have_run = self != Self::Other;
+        error.may_have_run |= self != Self::Other;
     }
 }
 

@@ -44,8 +44,10 @@ impl<'a, H: Host> Retries<'a, H> {
         self.attempt = self.attempt.saturating_add(1);
         let least_wait_ms = self.backoff_ms.max(failed.requested_wait_ms().unwrap_or(0.0));
         let remaining_ms = self.session.remaining_ms();
-        if !self.is_safe(failed.safety) || f64::from(self.attempt) > self.max_attempts || least_wait_ms >= remaining_ms
-        {
+        // After an attempt that may have started the work, a conflict is most likely with that very attempt.
+        let is_key_in_use = self.earlier_may_have_run && failed.error.status == Some(409);
+        let safety = if is_key_in_use { RetrySafety::MayHaveRun } else { failed.safety };
+        if !self.is_safe(safety) || f64::from(self.attempt) > self.max_attempts || least_wait_ms >= remaining_ms {
             return Err(self.final_error(failed.error));
         }
 

@@ -9,9 +9,9 @@ use crate::{
     diagnostics::wording::quote,
     error::{Code, Reason, SkillError},
     http::{Host, Purpose, Request, Session, headers},
-    json::{self, Json, OwnedJson},
+    json::{self, Json, Kind, OwnedJson},
     limits,
-    model::{Access, Caller, Edition, InvocationContext, Method, Skill},
+    model::{Access, Caller, Edition, InvocationContext, Method, Skill, ValueType},
     options::Options,
     validation::{self, InputValues, Source},
 };
@@ -60,7 +60,7 @@ pub fn plan<'a>(
     request.method = skill.endpoint.method;
     request.purpose = if request.method == Method::Get { Purpose::RepeatableCall } else { Purpose::Call };
     if request.method == Method::Get {
-        request.url = request.url.with_parameters(&query(inputs));
+        request.url = request.url.with_parameters(&query(skill, inputs));
     } else {
         request.set_header("content-type", content_type(skill)?);
         request.body = Some(body(options, skill, inputs)?.text().as_bytes().into());
@@ -78,9 +78,13 @@ pub fn plan<'a>(
 }
 
 /// A GET carries its inputs in the query: a string as itself, and any other value as JSON.
-fn query(inputs: &InputValues) -> Vec<(String, String)> {
+fn query(skill: &Skill, inputs: &InputValues) -> Vec<(String, String)> {
+    // The null of a string would arrive as the word "null", so it is left out.
+    let is_a_string =
+        |name: &str| skill.parameters.iter().any(|it| it.name == name && it.value_type == ValueType::String);
+    let inputs = inputs.iter().filter(|(name, value)| value.kind() != Kind::Null || !is_a_string(name));
     let encode = |value: Json| encode_component(&value.as_str().unwrap_or_else(|| json::compact(value).into()));
-    inputs.iter().map(|(name, value)| (encode_component(name), encode(*value))).collect()
+    inputs.map(|(name, value)| (encode_component(name), encode(*value))).collect()
 }
 
 fn content_type(skill: &Skill) -> Result<&str, SkillError> {

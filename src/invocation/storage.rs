@@ -136,7 +136,7 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
     let mut state = ExecutionState::accepted_at("");
     state.update(&ResponseEnvelope::read(stored)?, "", &Redactor::default());
     if let Some(base64) = fields.present("output_base64") {
-        state.output = Some(Output::Bytes(Base64::decode_vec(&*base64.as_str()?).ok()?));
+        state.output = Some(Output::Bytes(Base64::decode_vec(&base64.as_str()?).ok()?));
     }
     if let Some(text) = fields.text("output_text") {
         state.output = Some(Output::Json(json::parse(&text).ok()?.to_owned_json()));

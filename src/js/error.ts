@@ -37,6 +37,8 @@ export class SkillError extends Error {
   /** The HTTP status of the reply at fault. */
   declare readonly status?: number;
   declare readonly url?: string;
+  /** The wait that the reply's `Retry-After` header asked for. */
+  declare readonly retryAfterMs?: number;
   /** Diagnostics, or what the provider had to say. */
   declare readonly details?: unknown;
   /** The provider's advice on trying again. */

@@ -45,7 +45,8 @@ function refuseLoss(this: Record<string, unknown>, name: string, value: unknown)
   if (ArrayBuffer.isView(original)) throw new Unwritable("bytes");
   if (value === null && tagOf(original) === "Date") throw new Unwritable("an invalid Date");
   if (WRITTEN_AS_EMPTY.test(tagOf(value))) throw new Unwritable(`a value of type ${tagOf(value)}`);
-  if (value && Symbol.asyncIterator in value) throw new Unwritable("a stream");
+  // Node's streams have no tag. Other values that can be iterated in this way, such as an SDK's pages, are data.
+  if (value && Symbol.asyncIterator in value && "pipe" in value) throw new Unwritable("a stream");
   return value;
 }
 

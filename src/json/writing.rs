@@ -42,11 +42,32 @@ impl serde_json::ser::Formatter for JsNumbers {
     }
 }
 
+/// A vector would double just after a large value, for the few brackets that follow it. This one leaves room for them.
+struct Buffer(Vec<u8>);
+
+impl io::Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() > self.0.capacity() {
+            self.0.reserve_exact(bytes.len() + bytes.len() / 8);
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write(bytes).map(drop)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Writes one of our own types, none of which can fail to serialise.
 pub fn write(value: &(impl Serialize + ?Sized)) -> OwnedJson {
-    let mut serializer = serde_json::Serializer::with_formatter(Vec::with_capacity(1024), JsNumbers);
+    let mut serializer = serde_json::Serializer::with_formatter(Buffer(Vec::with_capacity(1024)), JsNumbers);
     let _ = value.serialize(&mut serializer);
-    owned(serializer.into_inner())
+    owned(serializer.into_inner().0)
 }
 
 fn owned(bytes: Vec<u8>) -> OwnedJson {

@@ -63,6 +63,29 @@ export default {
     }
   },
 
+  async "data that can also be iterated is an output like any other"() {
+    const page = { data: [1], async *[Symbol.asyncIterator]() {} };
+    expect((await providing({ run: () => page }).call()).body.output).to.eql({ data: [1] });
+  },
+
+  async "a query does not turn the null of a string into a word"() {
+    const nullable = (name, type) => ({
+      name,
+      type,
+      description: "",
+      required: false,
+      schema: { type: [type, "null"] },
+    });
+    const inputs = [nullable("word", "string"), nullable("count", "integer")];
+    const fetch = replying(completedWith(1));
+    await invoke(
+      descriptorAt("https://a.example", { inputs, endpoint: { method: "GET" } }),
+      { word: null, count: null },
+      { fetch },
+    );
+    expect(new URL(fetch.requests[0].url).search).to.equal("?count=null");
+  },
+
   async "a header's value is hidden in free text, but not in our own keys and enumerations"() {
     const headers = { "X-Mode": "signed", "X-Kind": "message", "X-Level": "member" };
     const index = indexAt("https://a.example");

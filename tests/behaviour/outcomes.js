@@ -24,11 +24,17 @@ export default {
     }
   },
 
-  async "a 409 for a key that is in use is waited out, and one for no key is a refusal"() {
+  async "a 409 for a key that is in use is waited out, and any other is a refusal"() {
     const inUse = { status: 409, headers: { "retry-after": "0" } };
     const keyed = { retry, idempotencyKey: "k1" };
     const result = await invoke(SKILL, INPUTS, { ...keyed, fetch: replying({ status: 504 }, inUse, completed("Hi")) });
     expect(result.output).to.equal("Hi");
+
+    const conflicted = replying({ status: 504 }, { status: 409 }, completed("Hi"));
+    expect((await invoke(SKILL, INPUTS, { ...keyed, fetch: conflicted })).output).to.equal("Hi");
+    const taken = replying({ status: 409, json: { detail: "That seat is taken" } });
+    await fails(invoke(SKILL, INPUTS, { ...keyed, fetch: taken }), "VALIDATION_ERROR", "http");
+    expect(taken.requests).to.have.length(1);
 
     const stillInUse = invoke(SKILL, INPUTS, { ...keyed, fetch: replying(inUse) });
     expect(await fails(stillInUse, "ENDPOINT_UNREACHABLE", "http")).to.include({ mayHaveRun: true });
@@ -85,6 +91,13 @@ export default {
     );
     await fails(invoke(url, { text: "hi" }, { fetch }), "INVOCATION_TIMEOUT", "provider");
     await idle();
+  },
+
+  async "the wait that an inner call was asked for reaches the outer caller"() {
+    const fetch = replying({ status: 429, headers: { "retry-after": "120" } });
+    const { call, errors } = providing({ run: () => invoke(SKILL, INPUTS, { fetch }) });
+    expect((await call()).body.error.retry.suggested_delay_ms).to.equal(120_000);
+    expect(errors[0].retryAfterMs).to.equal(120_000);
   },
 
   async "a 403 for a call names the option that may be its cause"() {

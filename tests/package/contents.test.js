@@ -120,7 +120,7 @@ test("the docs list exactly the diagnostic codes that the source has", () => {
   const table = readFileSync(consumer.file("node_modules/skill-sharing/docs/diagnostics.md"), "utf8");
   const listed = [...table.matchAll(/^\| `([a-z0-9-]+)` +\| (?:error|warning)/gm)].map((match) => match[1]);
   const used = code.matchAll(
-    /(?:Diagnostic::new|type_mismatch|unusable|Severity::\w+,|=>\s*\{?\s*(?=\(\s*"invalid-))\s*\(?\s*"([a-z0-9-]+)"/g,
+    /(?:Diagnostic::new|type_mismatch|wrong_type|unusable|Severity::\w+,|=>\s*\{?\s*(?=\(\s*"invalid-))\s*\(?\s*"([a-z0-9-]+)"/g,
   );
   assert.deepEqual(new Set(listed), new Set([...used].map((match) => match[1])));
 });

@@ -34,7 +34,10 @@ export function thrownOutcome(error: unknown, notifyOperator: () => void): Outco
   const message = details
     ? "A call that this skill makes was refused for its inputs. See details."
     : "A call that this skill makes has failed. Its provider has the details.";
-  return errorOutcome({ code: error.code, message, details, ...(error.retry && { retry: error.retry }) });
+  const { code, retryAfterMs } = error;
+  // The protocol's advice needs a count as well, and a header asks for one more attempt.
+  const retry = error.retry ?? (retryAfterMs ? { suggested_delay_ms: retryAfterMs, max_attempts: 2 } : undefined);
+  return errorOutcome({ code, message, details, ...(retry && { retry }) });
 }
 
 /** One that the operator made with `new` has the default reason, and is about no request. */
