@@ -2,8 +2,8 @@
 
 use std::{
     borrow::Cow,
-    collections::{BTreeMap, HashSet},
-    hash::{BuildHasherDefault, DefaultHasher},
+    collections::HashSet,
+    hash::{BuildHasherDefault, DefaultHasher, Hash, Hasher},
 };
 
 use jsonschema::{
@@ -12,11 +12,7 @@ use jsonschema::{
 };
 use serde_json::{Number, Value, json};
 
-use super::{
-    tape::{Children, Members, Node, Tape, hash_of},
-    value,
-};
-use crate::json::Kind;
+use super::tape::{Content, Items, Members, Node, Tape};
 
 /// The library remembers its verdict on each container under a recursive reference, and a million of them would not
 /// fit in memory. So it is told to remember only those that hold at least one part in this many of the value.
@@ -29,9 +25,8 @@ impl library::Json for OnTape {
     type PreparedKey = String;
     type StringBuffer = ();
 
-    // Looking up one member reads the others too, so one pass over an object is always better.
-    const KEYS_PER_LOOKUP: usize = 1 << 16;
-    const MEMBERS_PER_PROPERTY: usize = 1 << 16;
+    // Looking a member up costs about as much as passing two, as in a tree.
+    const KEYS_PER_LOOKUP: usize = 2;
     const ACYCLIC: bool = true;
 
     fn prepare_key(key: &str) -> String {
@@ -39,7 +34,7 @@ impl library::Json for OnTape {
     }
 
     fn with_string_node<T>((): &mut (), string: &str, read: impl FnOnce(Node<'_>) -> T) -> T {
-        read(Tape::new(&Value::from(string).to_string()).root())
+        read(Node { tape: &Tape::default(), index: 0, content: Content::String(string) })
     }
 }
 
@@ -49,82 +44,93 @@ impl<'a> library::Node<'a, OnTape> for Node<'a> {
     type Number = Number;
 
     fn as_object(&self) -> Option<Self> {
-        (self.kind() == Kind::Object).then_some(*self)
+        matches!(self.content, Content::Object).then_some(*self)
     }
 
     fn as_array(&self) -> Option<Self> {
-        (self.kind() == Kind::Array).then_some(*self)
+        matches!(self.content, Content::Array).then_some(*self)
     }
 
     fn as_string(&self) -> Option<Cow<'a, str>> {
-        (self.kind() == Kind::String).then(|| self.string())
+        if let Content::String(text) = self.content { Some(text.into()) } else { None }
     }
 
     fn as_number(&self) -> Option<Number> {
-        self.is_number().then(|| value::number(self.scalar().text()))
+        match self.content {
+            Content::Signed(number) => Some(number.into()),
+            Content::Unsigned(number) => Some(number.into()),
+            Content::Float(number) => Number::from_f64(number),
+            _ => None,
+        }
     }
 
     fn as_boolean(&self) -> Option<bool> {
-        (self.kind() == Kind::Boolean).then(|| self.scalar().is_true())
+        if let Content::Boolean(value) = self.content { Some(value) } else { None }
     }
 
     fn is_null(&self) -> bool {
-        self.kind() == Kind::Null
+        matches!(self.content, Content::Null)
     }
 
     fn is_number(&self) -> bool {
-        self.kind() == Kind::Number
+        matches!(self.content, Content::Signed(_) | Content::Unsigned(_) | Content::Float(_))
     }
 
     fn json_type(&self) -> JsonType {
-        match self.kind() {
-            Kind::Null => JsonType::Null,
-            Kind::Boolean => JsonType::Boolean,
-            Kind::Number => JsonType::Number,
-            Kind::String => JsonType::String,
-            Kind::Array => JsonType::Array,
-            Kind::Object => JsonType::Object,
+        match self.content {
+            Content::Null => JsonType::Null,
+            Content::Boolean(_) => JsonType::Boolean,
+            Content::Signed(_) | Content::Unsigned(_) | Content::Float(_) => JsonType::Number,
+            Content::String(_) => JsonType::String,
+            Content::Array => JsonType::Array,
+            Content::Object => JsonType::Object,
         }
     }
 
     fn equals_value(&self, expected: &Value) -> bool {
-        match (self.kind(), expected) {
-            (Kind::Array, Value::Array(items)) => {
-                self.children().count() == items.len()
-                    && self.children().zip(items).all(|(child, item)| child.equals_value(item))
+        match (self.content, expected) {
+            (Content::Null, Value::Null) => true,
+            (Content::Boolean(value), Value::Bool(expected)) => value == *expected,
+            (Content::String(text), Value::String(expected)) => text == expected,
+            (_, Value::Number(expected)) => self.as_number().is_some_and(|it| cmp::equal_numbers(&it, expected)),
+            (Content::Array, Value::Array(items)) => {
+                self.length() == items.len() && self.items().zip(items).all(|(child, item)| child.equals_value(item))
             }
-            (Kind::Object, Value::Object(members)) => {
-                self.members().count() == members.len()
-                    && self.members().all(|(name, child)| members.get(&*name).is_some_and(|it| child.equals_value(it)))
+            (Content::Object, Value::Object(members)) => {
+                self.length() == members.len()
+                    && members.iter().all(|(name, it)| self.member(name).is_some_and(|child| child.equals_value(it)))
             }
-            (Kind::Array | Kind::Object, _) => false,
-            (Kind::String, _) => expected.as_str().is_some_and(|text| self.string() == text),
-            _ => cmp::equal(&self.to_value(), expected),
+            _ => false,
         }
     }
 
     /// The library asks for this only to put it in an error. A container may be huge, so its index stands for it.
     fn to_value(&self) -> Cow<'a, Value> {
-        Cow::Owned(if self.is_container() { json!([self.index]) } else { value::read(self.scalar()) })
+        Cow::Owned(match self.content {
+            Content::Array | Content::Object => json!([self.index]),
+            Content::Boolean(value) => value.into(),
+            Content::String(text) => text.into(),
+            _ => self.as_number().into(),
+        })
     }
 
     fn identity(&self) -> Option<NodeIdentity> {
-        Some(NodeIdentity::tagged(std::ptr::from_ref(self.tape()).addr(), self.index as u32))
+        Some(NodeIdentity::tagged(std::ptr::from_ref(self.tape).addr(), self.index as u32))
     }
 
     fn container_identity(&self) -> Option<NodeIdentity> {
-        let is_large = self.end() - self.index >= self.tape().len() / REMEMBERED_PARTS;
+        let is_large = self.size() >= self.tape.len() / REMEMBERED_PARTS;
         self.identity().filter(|_| self.is_container() && is_large)
     }
 }
 
 impl<'a> library::Object<'a, OnTape> for Node<'a> {
     type Node = Self;
-    type MemberName = Cow<'a, str>;
+    type MemberName = &'a str;
     type MembersIter = Members<'a>;
 
     fn len(&self) -> usize {
-        Node::members(*self).count()
+        self.length()
     }
 
     fn get(&self, name: &String) -> Option<Self> {
@@ -132,52 +138,60 @@ impl<'a> library::Object<'a, OnTape> for Node<'a> {
     }
 
     fn members(&self) -> Members<'a> {
-        Node::members(*self)
+        Node::members(self)
     }
 }
 
 impl<'a> library::Array<'a, OnTape> for Node<'a> {
     type Node = Self;
-    type ElementsIter = Children<'a>;
+    type ElementsIter = Items<'a>;
 
     fn len(&self) -> usize {
-        self.children().count()
+        self.length()
     }
 
-    fn elements(&self) -> Children<'a> {
-        self.children()
+    fn elements(&self) -> Items<'a> {
+        self.items()
     }
 
     /// Items are compared only if their hashes are equal, which all but proves that they are.
     fn is_unique(&self) -> bool {
         let mut hashes = HashSet::<u64, BuildHasherDefault<DefaultHasher>>::default();
-        self.children().enumerate().all(|(count, item)| {
-            hashes.insert(content_hash(item)) || !self.children().take(count).any(|earlier| are_equal(earlier, item))
+        self.items().enumerate().all(|(count, item)| {
+            hashes.insert(content_hash(item)) || !self.items().take(count).any(|earlier| are_equal(earlier, item))
         })
     }
 }
 
 /// Equal values have the same hash, however they are written.
 fn content_hash(node: Node) -> u64 {
-    match node.kind() {
-        Kind::Array => node.children().fold(0, |hash, item| hash_of((hash, content_hash(item)))),
-        Kind::Object => node.members().fold(1, |hash, (name, value)| hash ^ hash_of((name, content_hash(value)))),
-        _ => hash_of((node.kind() as u8, value::read(node.scalar()))),
+    let kind = std::mem::discriminant(&node.content);
+    match node.content {
+        Content::Array => node.items().fold(0, |hash, item| hash_of((hash, content_hash(item)))),
+        Content::Object => node.members().fold(1, |hash, (name, value)| hash ^ hash_of((name, content_hash(value)))),
+        Content::Null => hash_of(kind),
+        Content::Boolean(value) => hash_of((kind, value)),
+        Content::Signed(number) => hash_of((kind, number)),
+        Content::Unsigned(number) => hash_of((kind, number)),
+        Content::Float(number) => hash_of((kind, number.to_bits())),
+        Content::String(text) => hash_of((kind, text)),
     }
 }
 
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
 fn are_equal(left: Node, right: Node) -> bool {
-    match (left.kind(), right.kind()) {
-        (Kind::Array, Kind::Array) => {
-            left.children().count() == right.children().count()
-                && left.children().zip(right.children()).all(|(left, right)| are_equal(left, right))
+    left.content == right.content
+        && left.length() == right.length()
+        && match left.content {
+            Content::Array => left.items().zip(right.items()).all(|(left, right)| are_equal(left, right)),
+            Content::Object => {
+                left.members().all(|(name, value)| right.member(name).is_some_and(|other| are_equal(value, other)))
+            }
+            _ => true,
         }
-        (Kind::Object, Kind::Object) => {
-            let others: BTreeMap<_, _> = right.members().collect();
-            left.members().count() == others.len()
-                && left.members().all(|(name, value)| others.get(&name).is_some_and(|other| are_equal(value, *other)))
-        }
-        _ if left.is_container() || right.is_container() => false,
-        _ => value::read(left.scalar()) == value::read(right.scalar()),
-    }
 }

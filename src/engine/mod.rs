@@ -2,6 +2,7 @@
 //!
 //! Nothing here bounds its own work: `build/bind/meter.rs` does, by trapping. `src/schema` reads the answers.
 
+mod constant_sets;
 #[cfg(target_arch = "wasm32")]
 mod export;
 mod instance;
@@ -12,6 +13,7 @@ mod violations;
 
 use instance::OnTape;
 use jsonschema::{PatternOptions, PatternSyntax, ValidationError, Validator, error::ValidationErrorKind as Kind};
+use rewriting::Unions;
 use serde_json::{Value, json};
 use tape::Tape;
 
@@ -25,9 +27,17 @@ use crate::{
 /// `value` must be JSON. With `probes`, it first checks a value of each type, which shows whether the schema's references multiply.
 pub fn check(schema: &str, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
     let mut answer = |json: Value| answer(&json.to_string());
-    let mut schema = value::read(json::parse_to_depth(schema, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
-    rewriting::rewrite(&mut schema);
-    let validator = match compile(&schema) {
+    let read = |unions| {
+        let mut schema = value::read(json::parse_to_depth(schema, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
+        rewriting::rewrite(&mut schema, unions);
+        (compile(&schema), schema)
+    };
+    let (validator, schema) = match read(Unions::Merged) {
+        // Merging moves branches, and the error must point to where the author wrote the fault.
+        (Err(_), schema) if constant_sets::has_merged_branch(&schema) => read(Unions::AsWritten),
+        compiled => compiled,
+    };
+    let validator = match validator {
         Ok(validator) => validator,
         Err(error) => return answer(json!({ "uncompilable": explain(&error, &schema) })),
     };

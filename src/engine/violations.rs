@@ -1,7 +1,5 @@
 //! Turns the library's errors into the violations that `src/schema/violation.rs` words.
 
-use std::borrow::Cow;
-
 use jsonschema::{
     ValidationError,
     error::{TypeKind, ValidationErrorKind as Kind},
@@ -10,7 +8,7 @@ use jsonschema::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{rewriting::original_pattern, tape::Node};
+use super::{constant_sets, rewriting::original_pattern, tape::Node};
 use crate::{
     json::{Path, unescape_segment},
     limits,
@@ -78,7 +76,7 @@ impl List<'_> {
         let limit = match kind {
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } => return self.add_branches(error, context),
             Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-                return self.add_unknown(error, unexpected.iter().map(Cow::from));
+                return self.add_unknown(error, unexpected.iter().map(String::as_str));
             }
             Kind::FalseSchema => return self.add_forbidden(error),
             Kind::Type { kind } => return self.add_wrong_type(error, type_names(kind).into()),
@@ -132,22 +130,34 @@ impl List<'_> {
             meant.retain(|branch| !has_other_tag(branch));
         }
         let before = self.violations.len();
-        if let [only] = meant[..] {
+        if let [only] = meant[..]
+            && self.alternatives_in(only) == 1
+        {
             only.iter().for_each(|error| self.add_error(error));
         }
         if self.violations.len() == before {
-            let demand = format!("match one of the {} alternatives in its schema", branches.len());
+            let count: usize = branches.iter().map(|branch| self.alternatives_in(branch)).sum();
+            let demand = format!("match one of the {count} alternatives in its schema");
             self.add(pointer, error.kind().keyword(), demand.into());
         }
     }
 
-    fn add_unknown<'n>(&mut self, error: &ValidationError, names: impl Iterator<Item = Cow<'n, str>>) {
+    /// How many of the author's alternatives a branch with these errors stands for.
+    fn alternatives_in(&self, branch: &[ValidationError]) -> usize {
+        let merged = branch.first().and_then(|error| {
+            let (owner, _keyword) = error.schema_path().as_str().rsplit_once('/')?;
+            constant_sets::merged_branches(self.schema.pointer(owner)?)
+        });
+        merged.unwrap_or(1)
+    }
+
+    fn add_unknown<'n>(&mut self, error: &ValidationError, names: impl Iterator<Item = &'n str>) {
         let owner = error.schema_path().as_str().rsplit_once('/').and_then(|(owner, _)| self.schema.pointer(owner));
         let known = owner.and_then(|owner| owner.get("properties")?.as_object());
         let known: Value =
             known.into_iter().flat_map(|known| known.keys()).take(limits::LISTED_OPTIONS).cloned().collect();
         for name in names.take(limits::DIAGNOSTICS + 1) {
-            let member = Path::Written(error.instance_path().as_str()).member(&name).to_string();
+            let member = Path::Written(error.instance_path().as_str()).member(name).to_string();
             self.add(&member, "additionalProperties", known.clone());
         }
     }

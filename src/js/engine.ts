@@ -7,7 +7,7 @@ const KEPT_MEMORY_BYTES = 16 * 1024 * 1024;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  /** Added by `build/bind/meter.rs`. */
+  /** How many single instructions are left. Added by `build/bind/meter.rs`. */
   instructions: WebAssembly.Global<"i64">;
 }
 
@@ -16,19 +16,19 @@ export function startEngine(module: WebAssembly.Module): void {
   const instance = () => initSync({ module }) as unknown as Exports;
   instance();
 
-  install((schema, value, probes, thousands) => {
-    const { memory, instructions } = instance();
+  install((schema, value, probes, thousandsAllowed) => {
+    const { memory, instructions: instructionsLeft } = instance();
     let answer: string | undefined;
     let wasCutOff = false;
-    instructions.value = BigInt(thousands * 1000);
+    instructionsLeft.value = BigInt(thousandsAllowed * 1000);
     try {
       check(schema, value, probes, (latest: string) => (answer = latest));
     } catch {
       // It ran out of instructions, memory or stack, and its state is not to be trusted.
       wasCutOff = true;
     }
-    const thousandsLeft = Math.max(Math.floor(Number(instructions.value) / 1000), 0);
-    const run = { answer, instructions: thousands - thousandsLeft, wasCutOff };
+    const thousandsUsed = thousandsAllowed - Math.max(Math.floor(Number(instructionsLeft.value) / 1000), 0);
+    const run = { answer, instructions: thousandsUsed, wasCutOff };
     if (wasCutOff || memory.buffer.byteLength > KEPT_MEMORY_BYTES) replaceInstance();
     return run;
   });

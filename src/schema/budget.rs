@@ -21,6 +21,10 @@ const STEPS_PER_THOUSAND_INSTRUCTIONS: usize = 42;
 const STEPS_PER_VALUE: usize = 300_000;
 /// Records take about 10 steps a byte in the engine, and an array of one-digit numbers under `anyOf` about 60.
 const STEPS_PER_BYTE: usize = 250;
+/// A value's first bytes bring more, for a schema that tries hundreds of branches on each part of it. This does not go
+/// by the schema's size, which a hostile schema could pad.
+const FIRST_BYTES: usize = 16_000;
+const EXTRA_STEPS_PER_FIRST_BYTE: usize = 4_000;
 
 pub struct Budget(Cell<usize>);
 
@@ -47,7 +51,8 @@ impl Budget {
 
     /// Returns the budget for checking one value of this size. `settle` takes it back.
     pub fn with_allowance(&self, bytes: usize) -> Self {
-        Self::of(bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(self.0.get() + STEPS_PER_VALUE))
+        let start = self.0.get() + STEPS_PER_VALUE + bytes.min(FIRST_BYTES) * EXTRA_STEPS_PER_FIRST_BYTE;
+        Self::of(bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(start))
     }
 
     /// Pays for what a check spent beyond its allowance.

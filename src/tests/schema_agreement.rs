@@ -90,6 +90,47 @@ fn plain_keywords_give_the_engines_verdicts_in_the_same_words() {
     assert!((1000..2500).contains(&valid), "{valid} were valid");
 }
 
+/// A branch of a union, which most often allows one constant.
+fn branch(rng: &mut Rng) -> Value {
+    let mut branch = match rng.u8(..8) {
+        0 => json!({ "type": rng.choice(TYPES) }),
+        1 => json!({ "const": any_value(rng, 1), "maxLength": 1 }),
+        2 | 3 => json!({ "enum": [any_value(rng, 0)], "x-label": "A" }),
+        _ => json!({ "const": any_value(rng, 0), "title": "A" }),
+    };
+    if rng.bool() {
+        branch["type"] = rng.choice(["string", "string", "number"]).into();
+        branch["nullable"] = rng.bool().into();
+    }
+    branch
+}
+
+#[test]
+fn merging_the_constants_of_a_union_changes_no_verdict_and_no_word() {
+    let mut valid = 0;
+    for seed in 0..1000 {
+        let rng = &mut Rng::with_seed(seed);
+        let branches: Vec<_> = (0..rng.usize(2..9)).map(|_| branch(rng)).collect();
+        let (keyword, form) = (rng.choice(["anyOf", "oneOf"]).unwrap(), rng.u8(..4));
+        let value = json!([any_value(rng, 0), any_value(rng, 0)]);
+        // `definitions` checks nothing, but a branch that has it is not merged.
+        let apart = branches.iter().map(|branch| with("definitions", json!({}), branch)).collect();
+        let [merged, apart] = [branches.clone(), apart].map(|branches| {
+            let union = json!({ keyword: branches });
+            let schema = match form {
+                0 => json!({ "items": union }),
+                1 => json!({ "items": { "$ref": "#/$defs/a" }, "$defs": { "a": union } }),
+                2 => json!({ "items": union, "prefixItems": [{ "$ref": format!("#/items/{keyword}/1") }] }),
+                _ => json!({ "items": union, "$schema": "http://json-schema.org/draft-04/schema#" }),
+            };
+            scenario().validate_inputs(&constrained(schema, &value), &json!({ "value": value }).to_string())
+        });
+        assert_eq!((&merged, &merged["warnings"]), (&apart, &json!([])), "seed {seed}: {branches:?} on {value}");
+        valid += usize::from(merged["valid"] == true);
+    }
+    assert!((50..500).contains(&valid), "{valid} were valid");
+}
+
 fn whole_schema(skill: &Value) -> Value {
     serde_json::from_str(input_schema(&Skill::read(parse(&skill.to_string()).unwrap())).text()).unwrap()
 }

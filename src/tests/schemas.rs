@@ -81,6 +81,20 @@ fn the_engine_reads_a_value_as_json_parse_does() {
 }
 
 #[test]
+fn the_engine_counts_and_finds_the_members_of_a_container_of_any_size() {
+    for length in [3, 9, 70_000] {
+        let members: String = (0..length).map(|index| format!(r#""m{index}":{index},"#)).collect();
+        let inputs = format!(r#"{{"value":[{{{members}"m\u0031":"last"}},{:?}]}}"#, vec![[0]; length]);
+        let found = json!({ "required": ["m2"], "properties": { "m1": { "const": "last" } } });
+        let object =
+            json!({ "minProperties": length, "maxProperties": length, "allOf": [found, { "required": ["n1"] }] });
+        let schema = json!({ "prefixItems": [object, { "minItems": length, "maxItems": length }] });
+        let verdict = scenario().validate_inputs(&constrained(schema, &json!([])), &inputs);
+        assert_eq!(summary(&verdict["errors"]), ["missing-member /value/0/n1"], "{length}");
+    }
+}
+
+#[test]
 fn a_pattern_that_needs_no_u_flag_is_applied_in_every_draft_and_quoted_as_it_was_written() {
     for draft in ["http://json-schema.org/draft-04/schema#", "http://json-schema.org/draft-07/schema#"] {
         for pattern in [r"^[\w-.]+$", "^a{?.b$", "%%encoded%%|^a"] {
@@ -131,6 +145,10 @@ fn a_schema_that_cannot_be_applied_is_an_error_to_its_author_and_a_warning_to_a_
         (json!({ "anyOf": [{ "type": "text" }] }), "malformed-keyword /inputs/0/schema/anyOf/0/type"),
         (json!({ "pattern": "(" }), "invalid-schema /inputs/0/schema/pattern"),
         (json!({ "patternProperties": { "(": true } }), "invalid-schema /inputs/0/schema/patternProperties"),
+        (
+            json!({ "oneOf": [{ "const": 1 }, { "const": 2 }, { "pattern": "(" }] }),
+            "invalid-schema /inputs/0/schema/oneOf/2/pattern",
+        ),
         (json!({ "$ref": "https://b.example/schema.json" }), "invalid-schema /inputs/0/schema"),
         (json!({ "$ref": "#/$defs/gone" }), "invalid-schema /inputs/0/schema"),
         (json!({ "$schema": "https://b.example/dialect" }), "invalid-schema /inputs/0/schema"),

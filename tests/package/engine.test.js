@@ -122,6 +122,37 @@ test("a pattern that lists thousands of alternatives is applied", async () => {
   assert.deepEqual(codesOf(await api.validateInputs(skill, { value: "m2000" })), ["pattern-mismatch"]);
 });
 
+async function problems(schema, value) {
+  const { errors, warnings } = await api.validateInputs(constrained(schema, value), { value });
+  return [...errors, ...warnings].map(({ code, path }) => `${code} ${path}`);
+}
+
+test("nullable holds in an OpenAPI component, whatever its name", async () => {
+  const component = { type: "object", nullable: true, properties: { a: { type: "string", nullable: true } } };
+  for (const name of ["Pet", "format", "title", "description", "default", "enum", "const", "properties", "a/b c"]) {
+    const $ref = `#/components/schemas/${encodeURIComponent(name.replace("/", "~1"))}`;
+    const schema = { items: { $ref }, components: { schemas: { [name]: component } } };
+    for (const whole of [schema, { allOf: [{ $id: "https://a.example/pets", ...schema }] }]) {
+      assert.deepEqual(await problems(whole, [null, { a: null }, { a: 1 }]), ["wrong-type /value/2/a"], name);
+    }
+  }
+});
+
+test("a reference leads through a key of patternProperties that compiles only without the u flag", async () => {
+  for (const $schema of [undefined, "http://json-schema.org/draft-07/schema#"]) {
+    for (const pattern of [String.raw`^[\w-.]+$`, String.raw`^[\w-.]/~%$`, "^a/b$"]) {
+      const key = encodeURIComponent(pattern.replace("~", "~0").replace("/", "~1"));
+      const owner = { patternProperties: { [pattern]: { items: { type: "string", nullable: true } } } };
+      for (const base of ["#", "#/components/unused"]) {
+        const properties = { "!": { $ref: `${base}/patternProperties/${key}/items` } };
+        const schema = { $schema, ...owner, properties, components: { unused: owner } };
+        assert.deepEqual(await problems(schema, { "!": null }), [], pattern);
+        assert.deepEqual(await problems(schema, { "!": 1 }), ["wrong-type /value/!"], pattern);
+      }
+    }
+  }
+});
+
 test("the schemas that one verdict or one registry listing looks over share one budget", async () => {
   let deep = { enum: Array(20_000).fill(0) };
   for (let level = 0; level < 80; level++) deep = { not: deep };

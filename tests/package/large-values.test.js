@@ -53,6 +53,43 @@ test("the values with the most parts fit the engine's memory and the budget", as
   );
 });
 
+const listOf = (length, make) => Array.from({ length }, (_, index) => make(index));
+const code = (index) => (36 + (index % 250)).toString(36);
+
+test("a long list is checked in full against a union of labelled constants", async () => {
+  const countries = listOf(250, (index) => ({ const: code(index), title: "A country" }));
+  const codes = listOf(200_000, code);
+  assert.deepEqual(await problems({ items: { oneOf: countries } }, codes), []);
+  const optional = { anyOf: [...countries, { type: "null" }] };
+  assert.deepEqual(await problems({ items: optional }, [...codes, null, "?"]), ["schema-mismatch /value/200001"]);
+
+  const people = listOf(100_000, (id) => ({ id, country: code(id) }));
+  assert.deepEqual(await problems({ items: { properties: { country: { oneOf: countries } } } }, people), []);
+
+  const levels = listOf(20, (level) => ({ type: "integer", enum: [level], description: "A level" }));
+  const readings = listOf(300_000, (index) => index % 20);
+  assert.deepEqual(await problems({ items: { oneOf: levels } }, readings), []);
+});
+
+test("a value is not decoded or searched again for each branch that reads it", async () => {
+  const strings = listOf(250, (index) => ({ const: `\n${code(index)}`, minLength: 1 }));
+  const escaped = listOf(8000, (index) => `\n${code(index)}`);
+  assert.deepEqual(await problems({ items: { oneOf: strings } }, escaped), []);
+
+  const ranges = listOf(250, (index) => ({ minimum: index, exclusiveMaximum: index + 1 }));
+  const fractions = listOf(4000, (index) => (index % 250) + 0.5);
+  assert.deepEqual(await problems({ items: { oneOf: ranges } }, fractions), []);
+
+  const required = listOf(10_000, (index) => `m${index}`);
+  const wide = Object.fromEntries(required.map((name) => [name, 1]));
+  assert.deepEqual(await problems({ dependentRequired: { m0: required } }, wide), []);
+});
+
+test("a value of some kilobytes is checked against a thousand branches on each of its parts", async () => {
+  const allOf = listOf(1000, () => ({ items: { type: "integer" } }));
+  assert.deepEqual(await problems({ allOf }, Array(5000).fill(1)), []);
+});
+
 test("a long string is matched to its end, also by a pattern that repeats a group", async () => {
   const base64 = "QUJD".repeat(1_250_000);
   for (const pattern of ["^[A-Za-z0-9+/]*={0,2}$", z.toJSONSchema(z.base64()).pattern]) {
