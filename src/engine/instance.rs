@@ -17,6 +17,8 @@ use super::tape::{Content, Items, Members, Node, Tape};
 /// The library remembers its verdict on each container under a recursive reference, and a million of them would not
 /// fit in memory. So it is told to remember only those that hold at least one part in this many of the value.
 const REMEMBERED_PARTS: usize = 1 << 16;
+/// A set that grows needs twice the memory, so room is made for all of a long array, once its start has no repeat.
+const UNIQUE_ITEMS_BEFORE_RESERVING: usize = 1 << 16;
 
 pub struct OnTape;
 
@@ -158,6 +160,9 @@ impl<'a> library::Array<'a, OnTape> for Node<'a> {
     fn is_unique(&self) -> bool {
         let mut hashes = HashSet::<u64, BuildHasherDefault<DefaultHasher>>::default();
         self.items().enumerate().all(|(count, item)| {
+            if count == UNIQUE_ITEMS_BEFORE_RESERVING {
+                hashes.reserve(self.length() - count);
+            }
             hashes.insert(content_hash(item)) || !self.items().take(count).any(|earlier| are_equal(earlier, item))
         })
     }

@@ -1,10 +1,10 @@
 //! A JSON value, decoded into a few flat lists, which the engine moves through as it would through a tree.
 //!
-//! It takes at most about four times the size of the text, so the largest value fits the engine's memory. A tree of
+//! It takes at most about five times the size of the text, so the largest value fits the engine's memory. A tree of
 //! `serde_json::Value` takes up to fifty times, and the library's `JsonText` sixteen. Strings and numbers are decoded
 //! once, as each branch of a schema reads them again. The small steps are inlined, as calls would cost more than they do.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use super::value;
 use crate::json::{self, Json, Kind};
@@ -23,8 +23,14 @@ pub struct Tape {
     string_bounds: Vec<u32>,
     /// The bits of the numbers that do not fit in a slot.
     numbers: Vec<u64>,
-    /// The indexes of each large object's keys, sorted by name.
-    sorted_keys: BTreeMap<usize, Vec<u32>>,
+    /// The keys of each large object, in the order of `Tape::compare`.
+    sorted_keys: BTreeMap<usize, Vec<Key>>,
+}
+
+#[derive(Clone, Copy)]
+struct Key {
+    hash: u32,
+    index: u32,
 }
 
 /// Eight bytes. A scalar's `u32` is its place among the strings or numbers, and `end` is the index past a container's content.
@@ -162,12 +168,15 @@ impl Tape {
         let end = self.slots.len();
         let children = || Children { tape: self, next: object + 1, end };
         let mut keys = Vec::with_capacity(children().count() / 2);
-        keys.extend(children().step_by(2).map(|key| key as u32));
-        keys.sort_unstable_by_key(|&key| (self.sort_key(key), Reverse(key)));
+        let key = |index| Key { hash: hash_of(self.name(index).unwrap_or_default()), index: index as u32 };
+        keys.extend(children().step_by(2).map(key));
+        keys.sort_unstable_by(|left, right| {
+            self.compare(*left, right.hash, || self.name(right.index as usize)).then(right.index.cmp(&left.index))
+        });
         keys.dedup_by(|earlier, later| {
-            let is_repeated = self.sort_key(*earlier) == self.sort_key(*later);
+            let is_repeated = self.compare(*earlier, later.hash, || self.name(later.index as usize)).is_eq();
             if is_repeated {
-                self.set(*earlier as usize, Slot::RepeatedKey);
+                self.set(earlier.index as usize, Slot::RepeatedKey);
             }
             is_repeated
         });
@@ -177,11 +186,10 @@ impl Tape {
         }
     }
 
-    /// The length comes first, as it settles most comparisons.
+    /// Orders a key against a name. The hashes come first, so that the names are seldom read.
     #[inline(always)]
-    fn sort_key(&self, key: u32) -> (usize, &str) {
-        let name = self.name(key as usize).unwrap_or_default();
-        (name.len(), name)
+    fn compare<'n>(&self, key: Key, hash: u32, name: impl FnOnce() -> Option<&'n str>) -> Ordering {
+        key.hash.cmp(&hash).then_with(|| self.name(key.index as usize).cmp(&name()))
     }
 
     fn set(&mut self, index: usize, slot: Slot) {
@@ -241,6 +249,11 @@ impl Tape {
     }
 }
 
+/// It need only be quick, as names with the same hash are still sorted.
+fn hash_of(name: &str) -> u32 {
+    name.bytes().fold(0, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()))
+}
+
 impl<'a> Node<'a> {
     pub fn is_container(&self) -> bool {
         matches!(self.content, Content::Array | Content::Object)
@@ -280,8 +293,8 @@ impl<'a> Node<'a> {
     pub fn member(&self, name: &str) -> Option<Self> {
         let tape = self.tape;
         let key = if self.length() > MEMBERS_SEARCHED_IN_ORDER {
-            let keys = tape.sorted_keys.get(&self.index)?;
-            *keys.get(keys.binary_search_by_key(&(name.len(), name), |&key| tape.sort_key(key)).ok()?)? as usize
+            let (keys, hash) = (tape.sorted_keys.get(&self.index)?, hash_of(name));
+            keys.get(keys.binary_search_by(|key| tape.compare(*key, hash, || Some(name))).ok()?)?.index as usize
         } else {
             let mut members = self.members();
             std::iter::from_fn(|| members.next_key()).find(|&key| tape.name(key) == Some(name))?

@@ -16,14 +16,14 @@ use crate::limits;
 /// The work that the meter does not see: crossing to the engine and back, and making a new instance after a trap.
 const ENGINE_CALL_STEPS: usize = 10_000;
 const ENGINE_RESTART_STEPS: usize = 1_000_000;
-const STEPS_PER_THOUSAND_INSTRUCTIONS: usize = 42;
+const STEPS_PER_THOUSAND_INSTRUCTIONS: usize = 35;
 /// The allowance of an input or an output. The fixed part pays for compiling a small schema.
 const STEPS_PER_VALUE: usize = 300_000;
 /// Records take about 10 steps a byte in the engine, and an array of one-digit numbers under `anyOf` about 60.
 const STEPS_PER_BYTE: usize = 250;
 /// A value's first bytes bring more, for a schema that tries hundreds of branches on each part of it. This does not go
 /// by the schema's size, which a hostile schema could pad.
-const FIRST_BYTES: usize = 16_000;
+const FIRST_BYTES: usize = 8_000;
 const EXTRA_STEPS_PER_FIRST_BYTE: usize = 4_000;
 
 pub struct Budget(Cell<usize>);

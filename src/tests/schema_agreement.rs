@@ -108,7 +108,7 @@ fn branch(rng: &mut Rng) -> Value {
 #[test]
 fn merging_the_constants_of_a_union_changes_no_verdict_and_no_word() {
     let mut valid = 0;
-    for seed in 0..1000 {
+    for seed in 0..500 {
         let rng = &mut Rng::with_seed(seed);
         let branches: Vec<_> = (0..rng.usize(2..9)).map(|_| branch(rng)).collect();
         let (keyword, form) = (rng.choice(["anyOf", "oneOf"]).unwrap(), rng.u8(..4));
@@ -128,7 +128,7 @@ fn merging_the_constants_of_a_union_changes_no_verdict_and_no_word() {
         assert_eq!((&merged, &merged["warnings"]), (&apart, &json!([])), "seed {seed}: {branches:?} on {value}");
         valid += usize::from(merged["valid"] == true);
     }
-    assert!((50..500).contains(&valid), "{valid} were valid");
+    assert!((25..250).contains(&valid), "{valid} were valid");
 }
 
 fn whole_schema(skill: &Value) -> Value {

@@ -68,6 +68,8 @@ fn the_engine_reads_a_value_as_json_parse_does() {
             true,
         ),
         (json!({ "properties": { "a": { "const": 1 } } }), r#"{"a":1,"a":{}}"#, false),
+        // These two names have the same hash.
+        (json!({ "minProperties": 2, "maxProperties": 2 }), r#"{"a":1,"\u0000a":2,"a":3}"#, true),
         (json!({ "items": { "maxLength": 1, "minimum": 1e300 } }), r#"[ "\ud800" , 1e400 ]"#, true),
         (unique.clone(), r#"[{"a":[1],"b":"c"},0,{"b":"\u0063","a":[1.0]}]"#, false),
         (unique.clone(), "[0,-0.0]", false),

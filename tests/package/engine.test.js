@@ -127,6 +127,11 @@ async function problems(schema, value) {
   return [...errors, ...warnings].map(({ code, path }) => `${code} ${path}`);
 }
 
+test("a schema of 4,000 optional properties is applied", async () => {
+  const optional = { anyOf: [{ type: "string", title: "x" }, { type: "null" }], default: null };
+  assert.deepEqual(await problems({ properties: numbered(4000, () => optional) }, { m0: null }), []);
+});
+
 test("nullable holds in an OpenAPI component, whatever its name", async () => {
   const component = { type: "object", nullable: true, properties: { a: { type: "string", nullable: true } } };
   for (const name of ["Pet", "format", "title", "description", "default", "enum", "const", "properties", "a/b c"]) {

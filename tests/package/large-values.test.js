@@ -56,6 +56,10 @@ test("the values with the most parts fit the engine's memory and the budget", as
 const listOf = (length, make) => Array.from({ length }, (_, index) => make(index));
 const code = (index) => (36 + (index % 250)).toString(36);
 
+test("a million items that must differ fit the engine's memory", async () => {
+  assert.deepEqual(await problems({ uniqueItems: true }, listOf(1_180_000, Number)), []);
+});
+
 test("a long list is checked in full against a union of labelled constants", async () => {
   const countries = listOf(250, (index) => ({ const: code(index), title: "A country" }));
   const codes = listOf(200_000, code);
@@ -87,7 +91,7 @@ test("a value is not decoded or searched again for each branch that reads it", a
 
 test("a value of some kilobytes is checked against a thousand branches on each of its parts", async () => {
   const allOf = listOf(1000, () => ({ items: { type: "integer" } }));
-  assert.deepEqual(await problems({ allOf }, Array(5000).fill(1)), []);
+  assert.deepEqual(await problems({ allOf }, Array(10_000).fill(1)), []);
 });
 
 test("a long string is matched to its end, also by a pattern that repeats a group", async () => {
