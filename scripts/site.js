@@ -9,7 +9,8 @@ export async function buildSite() {
   const { build } = await import("esbuild");
   rmSync(SITE, { recursive: true, force: true });
   const { metafile } = await build({
-    entryPoints: { main: "www/src/main.tsx", style: "www/styles/style.css" },
+    // The engine is named, so that `www/src/engine.ts` can ask for it again after a failed download.
+    entryPoints: { main: "www/src/main.tsx", style: "www/styles/style.css", engine: "dist/js/load-engine-inline.js" },
     outdir: SITE,
     bundle: true,
     splitting: true,

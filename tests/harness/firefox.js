@@ -1,12 +1,12 @@
-// Opens a script's page in Firefox. Playwright cannot drive the Firefox that users have, so the page runs by itself,
+// Opens a page in Firefox. Playwright cannot drive the Firefox that users have, so the page runs by itself,
 // and posts what it finds to the address that its query gives as `inbox`.
 import { spawn } from "node:child_process";
 import { EventEmitter, on, once } from "node:events";
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { findOrInstallFirefox } from "../../scripts/firefox.js";
-import { servePage } from "./page.js";
 import { listen } from "./servers.js";
 
 const PREFERENCES = {
@@ -23,9 +23,10 @@ const PREFERENCES = {
   "datareporting.policy.dataSubmissionEnabled": false,
 };
 
-export async function openInFirefox(consumer, entry, query) {
+/** `site` is a server whose root is the page. It is closed with the browser. */
+export async function openInFirefox(site, query) {
   const program = await findOrInstallFirefox();
-  const site = await servePage(consumer, entry);
+  const profile = createProfile();
   const posts = new EventEmitter();
   const messages = on(posts, "message");
   const inbox = await listen(async (request, response) => {
@@ -34,7 +35,7 @@ export async function openInFirefox(consumer, entry, query) {
   });
 
   const url = `${site.origin}/?${new URLSearchParams({ ...query, inbox: inbox.origin })}`;
-  const args = ["--headless", "--no-remote", "--profile", createProfile(consumer), url];
+  const args = ["--headless", "--no-remote", "--profile", profile, url];
   const firefox = spawn(program, args, { env: { ...process.env, MOZ_CRASHREPORTER_DISABLE: "1" } });
   let printed = "";
   for (const stream of [firefox.stdout, firefox.stderr]) stream.on("data", (chunk) => (printed += chunk));
@@ -52,12 +53,13 @@ export async function openInFirefox(consumer, entry, query) {
       await ended;
       site.close();
       inbox.close();
+      rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }
 
-function createProfile(consumer) {
-  const folder = mkdtempSync(consumer.file("firefox-"));
+function createProfile() {
+  const folder = mkdtempSync(path.join(tmpdir(), "skill-sharing-firefox-"));
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
   writeFileSync(path.join(folder, "user.js"), lines.join(""));
   return folder;

@@ -13,13 +13,20 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 
 export const siteFile = (name) => path.join(root, "www/dist", name || "index.html");
 
+/** Serves the built site under `base`. `replaced` has the content of files that a test adds or changes. */
+export function serveSite(base, replaced = {}) {
+  return listen(({ url }, response) => {
+    const name = url.slice(base.length).replace(/\?.*/, "") || "index.html";
+    if (!url.startsWith(base) || !(name in replaced || existsSync(siteFile(name))))
+      return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[path.extname(name)] ?? "text/plain" });
+    response.end(replaced[name] ?? readFileSync(siteFile(name)));
+  });
+}
+
 let browser, site;
 before(async () => {
-  site = await listen(({ url }, response) => {
-    const file = siteFile(url.slice(BASE.length));
-    if (!url.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "text/plain" }).end(readFileSync(file));
-  });
+  site = await serveSite(BASE);
   const executablePath = await findOrInstallChromium();
   browser = await chromium.launch({
     executablePath,
@@ -27,6 +34,13 @@ before(async () => {
   });
 });
 after(() => Promise.all([browser.close(), site.close()]));
+
+/** A server's handler that answers only once `release` is called. It answers a preflight at once. */
+export function heldBack(handler) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  return { release, fetch: async (request) => (request.method !== "OPTIONS" && (await released), handler(request)) };
+}
 
 export const open = (json, init) => Response.json(json, { ...init, headers: { "access-control-allow-origin": "*" } });
 
@@ -63,9 +77,19 @@ export async function openPage(t, { fragment = "", ...options } = {}) {
     /** The names of the site's files that the page has loaded. */
     loaded,
     press,
+    tab: (name) => page.getByRole("tab", { name }).click(),
+    /** Everything that the browser has been given to keep: the address, the history entry and both storages. */
+    stored: () => page.evaluate(() => JSON.stringify([location.href, history.state, sessionStorage, localStorage])),
+    /** Fails if this text is on the page. */
+    lacks: async (text) => assert.equal(await page.getByText(text).filter({ visible: true }).count(), 0, String(text)),
     /** Presses a button, and gives what it put on the clipboard. */
     copied,
     sees: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
+    async typeKey(key) {
+      const field = page.getByLabel("API key", { exact: true }).filter({ visible: true });
+      if ((await field.count()) === 0) await page.getByText("Credentials, for").click();
+      await field.fill(key);
+    },
     field: (label) => page.getByLabel(label, { exact: true }).filter({ visible: true }),
     async paste(document) {
       const text = typeof document === "string" ? document : JSON.stringify(document, null, 2);

@@ -6,6 +6,7 @@ import { after, before, test } from "node:test";
 import { startBrowser } from "../harness/chromium.js";
 import { createConsumer } from "../harness/consumer.js";
 import { openInFirefox } from "../harness/firefox.js";
+import { servePage } from "../harness/page.js";
 import { report, reportPrinted } from "../harness/report.js";
 import { listen, startControlServer } from "../harness/servers.js";
 import { startWorker } from "../harness/workerd.js";
@@ -82,7 +83,9 @@ test("chromium", async (t) => {
 });
 
 test("firefox", { timeout: 300_000 }, async (t) => {
-  const { receive, close } = await openInFirefox(consumer, "behaviour/run-firefox.js", { control: control.origin });
+  const { receive, close } = await openInFirefox(await servePage(consumer, "behaviour/run-firefox.js"), {
+    control: control.origin,
+  });
   t.after(close);
   await report(t, await receive(), receive);
   await t.test("nothing was thrown or rejected unseen", async () => assert.deepEqual(await receive(), []));

@@ -57,11 +57,35 @@ test("links of format 1 keep opening, and others say what is wrong", async (t) =
     ["#v=1&document=%%%", "damaged"],
     [holding(" ".repeat(50_000_000)), "larger than 8 MiB"],
     ["#v=2&document=x", "later version"],
+    ["#v", "damaged"],
   ]) {
-    const { sees } = await openPage(t, { fragment });
+    const { sees, lacks } = await openPage(t, { fragment });
     await sees(problem);
-    await sees("Valid descriptor");
+    await lacks("Valid descriptor");
   }
+});
+
+test("a link that was percent-encoded on its way gets a lasting message, and can be decoded", async (t) => {
+  const { page, sees, lacks, press } = await openPage(t);
+  await page.clock.install();
+  await page.evaluate((hash) => (location.hash = hash), encodeURIComponent(keptLinks.document.fragment.slice(1)));
+  await sees("percent-encoded");
+  await page.clock.fastForward(60_000);
+  await lacks("Valid descriptor");
+  await press("Decode it and open it");
+  await sees("Valid index");
+});
+
+test("a reload does not fetch an address that a link only filled in", async (t) => {
+  const { origin, requests } = await serve(providing().fetch);
+  for (const fields of [{ v: 1 }, { view: "discover" }]) {
+    const fragment = `#${new URLSearchParams({ ...fields, target: `${origin}/skills/${ID}` })}`;
+    const { page, sees } = await openPage(t, { fragment });
+    await sees("Press Enter");
+    await page.reload();
+    await sees("Press Enter");
+  }
+  assert.deepEqual(requests, []);
 });
 
 test("markup and javascript: URLs in every field stay text", async (t) => {

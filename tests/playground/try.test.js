@@ -182,3 +182,63 @@ test("an output's long integers are shown exactly", async (t) => {
   await sees("cannot hold exactly");
   assert.match(await page.locator(".progress pre").innerText(), /"id": 1234567890123456789/);
 });
+
+test("a number is sent as it was typed, or not at all", async (t) => {
+  const inputs = [input("count", "number"), input("record", "object")];
+  const { page, field, press, sees, lacks, received } = await trying(t, { inputs });
+  for (const [name, typed, problem] of [
+    ["count", "1,5", "with no comma"],
+    ["count", "1234567890123456789", "too many digits"],
+    ["record", '{"id": 1234567890123456789}', "too many digits"],
+  ]) {
+    await field(name).fill(typed);
+    await sees(problem);
+    await press("Call");
+    await lacks("curl -sS");
+    await field(name).fill("");
+  }
+  await field("record").fill('{"id": "1234567890123456789", "mass": 6.022e23}');
+  await field("count").fill("100");
+  await field("count").hover();
+  await page.mouse.wheel(0, 100);
+  await press("Call");
+  await sees("Call 1 is done");
+  assert.deepEqual(received, [{ count: 100, record: { id: "1234567890123456789", mass: 6.022e23 } }]);
+});
+
+test("a double click on a skill that has ended between the clicks runs it once", async (t) => {
+  const { page, sees, received } = await trying(t, { inputs: [] });
+  await page.getByRole("button", { name: "Call", exact: true }).click();
+  await sees("Call 1 is done");
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.waitForTimeout(500);
+  assert.equal(received.length, 1);
+});
+
+test("an optional switch can be unset again", async (t) => {
+  const { field, press, sees, received } = await trying(t, { inputs: [input("loud", "boolean")] });
+  await field("loud").check();
+  await field("loud").uncheck();
+  await press("Call");
+  await sees("Call 1 is done");
+  await press("Unset loud");
+  await press("Call");
+  await sees("Call 2 is done");
+  assert.deepEqual(received, [{ loud: false }, {}]);
+});
+
+test("the curl of a polled skill leads to its output, and takes the key to no other origin", async (t) => {
+  const id = "a/b?c #$(echo)&";
+  const results = await serve(({ url }) => open(decodeURIComponent(new URL(url).pathname)));
+  const statuses = ["accepted", "running", "completed"];
+  const { origin, requests } = await serve(() => open({ execution_id: id, status: statuses.shift() }));
+  const { paste, press, copied } = await openPage(t);
+  await paste(descriptorAt(origin, { ...RESTRICTED, inputs: [], endpoint: { result_url: `${results.origin}/done` } }));
+  await press("Try this skill");
+  const env = { PATH: process.env.PATH, API_KEY: "sk-0123456789" };
+  const { stdout } = await promisify(execFile)("sh", ["-c", await copied("Copy as curl")], { env });
+  assert.equal(JSON.parse(stdout), `/done/${id}`);
+  const keysOf = (received) => received.map(({ headers }) => headers["x-api-key"]);
+  assert.deepEqual([keysOf(requests), keysOf(results.requests)], [Array(3).fill(env.API_KEY), [undefined]]);
+});

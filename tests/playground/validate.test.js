@@ -58,13 +58,16 @@ test("each sample is judged as its name says", async (t) => {
 });
 
 test("a file is opened or dropped, and one in another encoding is named", async (t) => {
-  const { page, sees, editor } = await openPage(t);
+  const { page, sees, lacks, editor } = await openPage(t);
   const choose = (buffer) =>
     page.locator("[type=file]").setInputFiles({ name: "a.json", mimeType: "text/plain", buffer });
   await choose(Buffer.from(`\ufeff${JSON.stringify(indexAt("https://a.example"))}`));
   await sees("Valid index");
   await choose(Buffer.from('{"name":"é"}', "latin1"));
   await sees("a.json was not opened. The text is not UTF-8.");
+  await lacks("Valid index");
+  await choose(Buffer.from(`\ufeff${descriptorText}`, "utf16le"));
+  await sees("UTF-16");
   await choose(Buffer.alloc(9_000_000, " "));
   await sees("larger than 8 MiB");
 

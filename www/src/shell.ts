@@ -2,9 +2,9 @@
 
 export const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
-/** Without `--globoff`, curl would expand brackets and braces in the URL. */
-export function curl(url: string, ...options: string[]): string {
-  return [`curl -sS --globoff ${quoted(url)}`, ...options].join(" \\\n  ");
+/** `urlWord` has been quoted. Without `--globoff`, curl would expand brackets and braces in it. */
+export function curl(urlWord: string, ...options: string[]): string {
+  return [`curl -sS --globoff ${urlWord}`, ...options].join(" \\\n  ");
 }
 
 /** Each name in `variables` that the value holds is left for the shell to fill in. */

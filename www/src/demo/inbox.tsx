@@ -1,5 +1,5 @@
 // The demo's tasks that wait for a person, who is the visitor.
-import { useEffect, useState } from "preact/hooks";
+import { redraw } from "../redraw.js";
 import { clipped } from "../ui/text.js";
 
 interface Task {
@@ -11,11 +11,9 @@ interface Task {
 export const waiting = new Map<string, Task>();
 
 export function Inbox({ executionId }: { executionId: string }) {
-  const [isDecided, setDecided] = useState(false);
-  useEffect(() => () => void waiting.delete(executionId), [executionId]);
   const task = waiting.get(executionId);
-  if (!task || isDecided) return null;
-  const decide = (isApproved: boolean) => (setDecided(true), task.decide(isApproved));
+  if (!task) return null;
+  const decide = (isApproved: boolean) => (waiting.delete(executionId), redraw(), task.decide(isApproved));
   return (
     <div class="aside demo stack">
       <h3>You are the reviewer</h3>

@@ -1,15 +1,17 @@
 // What a provider or a registry offers, with a filter and a search.
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Discovery, SkillEntry } from "skill-sharing";
+import type { SkillEntry } from "skill-sharing";
 import published from "skill-sharing/schema/1.0.0/schema.json";
 import { demoIntroduction, isDemo } from "../demo/address.js";
+import { withoutQuery } from "../redaction.js";
 import { Paged } from "../ui/paged.js";
 import { Badges, Explanations, Link, clipped, counted } from "../ui/text.js";
-import { TrustLine } from "../ui/trust.js";
+import { TrustLine, mayBeForged } from "../ui/trust.js";
+import type { Found } from "./lookup.js";
 
 interface ListingProps {
-  discovery: Discovery;
+  found: Found;
   onTry: (entry: SkillEntry) => void;
   onEdit: (entry: SkillEntry) => void;
   /** Buttons for the whole listing. */
@@ -22,14 +24,24 @@ const folded = (text: string) =>
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase();
 
-function SkillCard({ entry, onTry, onEdit }: { entry: SkillEntry } & Pick<ListingProps, "onTry" | "onEdit">) {
+interface SkillCardProps extends Pick<ListingProps, "onTry" | "onEdit"> {
+  entry: SkillEntry;
+  isIndexForged: boolean;
+}
+
+/** A registry serves other providers' descriptors, so an embedded one is known by where its calls go. */
+const hostOf = ({ descriptor, descriptor_url }: SkillEntry) => new URL(descriptor?.endpoint.url ?? descriptor_url).host;
+
+function SkillCard({ entry, isIndexForged, onTry, onEdit }: SkillCardProps) {
   const name = clipped(entry.name, 200);
   return (
-    <article class="card">
+    <article class={`card ${isIndexForged || mayBeForged(entry.trust) ? "forged" : ""}`}>
       <h3>{name}</h3>
+      <p class="host">{hostOf(entry)}</p>
       <Badges skill={entry} />
       <p class="grows">{clipped(entry.description, 300)}</p>
       {entry.trust && <TrustLine trust={entry.trust} />}
+      {isIndexForged && <p class="field-error">From an index that may be forged</p>}
       <code class="muted">{clipped(entry.id, 200)}</code>
       <div class="tools">
         <button class="accented" aria-label={`Try ${name}`} onClick={() => onTry(entry)}>
@@ -43,8 +55,8 @@ function SkillCard({ entry, onTry, onEdit }: { entry: SkillEntry } & Pick<Listin
   );
 }
 
-export function Listing({ discovery, children, ...actions }: ListingProps) {
-  const { skills, rejected, warnings, provider, source, url, trust } = discovery;
+export function Listing({ found, children, ...actions }: ListingProps) {
+  const { skills, rejected, warnings, provider, source, url, trust } = found.discovery;
   const [type, setType] = useState("");
   const [query, setQuery] = useState("");
   const texts = useMemo(
@@ -70,14 +82,20 @@ export function Listing({ discovery, children, ...actions }: ListingProps) {
           <p class="hint">
             {demoIntroduction(url) ?? (
               <>
-                From the {source} at <Link url={url} />
+                From the {source} at <Link url={withoutQuery(url)} />
               </>
             )}
           </p>
-          {trust && source === "index" && <TrustLine trust={trust} />}
         </div>
         <div class="tools">{children}</div>
       </div>
+      {trust && source === "index" && <TrustLine trust={trust} />}
+      {found.mayHaveMore && (
+        <p class="aside warning">
+          There may be more skills than these. A page can follow a registry's further pages only if they are on its own
+          origin, and it sends <code>Access-Control-Expose-Headers: Link</code>.
+        </p>
+      )}
       {rejected.length > 0 && (
         <details class="aside error" open={rejected.length <= 3}>
           <summary>{counted(rejected.length, "entry was", "entries were")} rejected</summary>
@@ -116,7 +134,7 @@ export function Listing({ discovery, children, ...actions }: ListingProps) {
         </p>
       </div>
       <Paged class="cards" items={shown}>
-        {(entry) => <SkillCard entry={entry} {...actions} />}
+        {(entry) => <SkillCard entry={entry} isIndexForged={source === "index" && mayBeForged(trust)} {...actions} />}
       </Paged>
     </section>
   );

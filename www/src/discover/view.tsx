@@ -1,30 +1,20 @@
 // Discover: an address, optional credentials, and what came of asking.
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { CommonOptions, SkillEntry } from "skill-sharing";
+import { useMemo, useState } from "preact/hooks";
+import type { SkillEntry } from "skill-sharing";
 import { DEMO_HOST, SIGNED_HOST, TAMPERED_HOST } from "../demo/address.js";
 import { readable } from "../format.js";
-import { NO_SECRETS, type Secrets, credentialsOf, hasAny, useSecrets } from "../secrets.js";
-import { shareLink } from "../share.js";
-import type { SelectedSkill } from "../try/view.js";
-import { announce } from "../ui/announcements.js";
+import { hasAny } from "../keyring.js";
+import { ReadingError } from "../network.js";
+import { withoutQuery } from "../redaction.js";
+import { Task } from "../task.js";
+import { ReadingFailure } from "../ui/reading-failure.js";
 import { Destination, SecretFields } from "../ui/secret-fields.js";
+import { ShareButton } from "../ui/share.js";
+import { clipped } from "../ui/text.js";
+import { Waiting } from "../ui/waiting.js";
+import type { Workspace } from "../workspace.js";
 import { Listing } from "./listing.js";
-import { type LookupResult, addressOf, descriptorText, isWellKnown, lookUp } from "./lookup.js";
-import { ReadingFailure } from "./reading-failure.js";
-
-/** A target to discover. One from this page is fetched at once, but one from a share link may need confirming. */
-export interface DiscoverRequest {
-  target: string;
-  runsAtOnce: boolean;
-}
-
-interface DiscoverViewProps {
-  request: DiscoverRequest | undefined;
-  onEdit: (text: string) => void;
-  onTry: (choice: SelectedSkill) => void;
-}
-
-type Result = LookupResult & { target: string; secrets: Secrets; credentials: CommonOptions["credentials"] };
+import { type Found, type Lookup, addressOf, descriptorText } from "./lookup.js";
 
 const DEMOS = {
   [DEMO_HOST]: "Explore the demo provider",
@@ -33,55 +23,15 @@ const DEMOS = {
 };
 const LABELS = { key: "API key", header: "Key's header", token: "Bearer token" };
 
-export function DiscoverView({ request, onEdit, onTry }: DiscoverViewProps) {
-  const [target, setTarget] = useState("");
-  const [origin, setOrigin] = useState<string>();
-  const [result, setResult] = useState<Result | "pending">();
+export function DiscoverView({ workspace }: { workspace: Workspace }) {
+  const { address, keyring, lookup } = workspace;
   const [showsSecrets, setShowsSecrets] = useState(false);
-  const { secrets, change, sendTo, dropDraft } = useSecrets(origin);
-  const running = useRef<AbortController>(null);
-
-  function type(text: string) {
-    setTarget(text);
-    void addressOf(text).then((address) => setOrigin(address?.origin));
-  }
-
-  function restart(): AbortSignal {
-    running.current?.abort();
-    return (running.current = new AbortController()).signal;
-  }
-
-  async function run(asked: string, isAnonymous: boolean) {
-    const signal = restart();
-    setResult("pending");
-    const address = await addressOf(asked);
-    const sent = address && !isAnonymous ? sendTo(address.origin) : NO_SECRETS;
-    const credentials = address && credentialsOf(sent, address.origin);
-    const found = await lookUp(asked, address, { credentials, signal });
-    if (!signal.aborted) setResult({ ...found, target: asked, secrets: sent, credentials });
-  }
-
-  async function follow({ target: asked, runsAtOnce }: DiscoverRequest) {
-    dropDraft();
-    type(asked);
-    const address = await addressOf(asked);
-    // Any other URL could be a skill's endpoint, which a link must never call.
-    if (runsAtOnce || (address && isWellKnown(address) && !address.search)) return run(asked, true);
-    restart();
-    setResult(undefined);
-    announce("The link has filled in the address. Press Enter there to fetch it.");
-  }
-
-  useEffect(() => void (request && follow(request)), [request]);
-
-  async function edit(entry: SkillEntry, { credentials, text, ...found }: Result) {
-    if (text && "discovery" in found && found.discovery.source === "descriptor") return onEdit(readable(text));
-    await descriptorText(entry, { credentials }).then(onEdit, (error: Error) => announce(error.message));
-  }
+  const origin = useMemo(() => new Task(() => addressOf(address)), [address]).value?.origin;
+  const secrets = keyring.shownFor(origin);
 
   return (
     <div class="stack">
-      <form class="card lookup" onSubmit={(event) => (event.preventDefault(), run(target, false))}>
+      <form class="card lookup" onSubmit={(event) => (event.preventDefault(), workspace.list(workspace.address))}>
         <div class="address">
           <label class="field">
             <span>Domain or URL</span>
@@ -90,49 +40,73 @@ export function DiscoverView({ request, onEdit, onTry }: DiscoverViewProps) {
               inputMode="url"
               placeholder="example.com"
               autocapitalize="off"
+              // A browser would otherwise save what is typed here, and with it any key in a query.
+              autocomplete="off"
               spellcheck={false}
-              value={target}
-              onInput={(event) => type(event.currentTarget.value)}
+              value={address}
+              onInput={(event) => workspace.typeAddress(event.currentTarget.value)}
             />
           </label>
           <button class="primary">List skills</button>
         </div>
         <details onToggle={(event) => setShowsSecrets(event.currentTarget.open)}>
           <summary>Credentials, for private skills</summary>
-          <SecretFields labels={LABELS} origin={origin} secrets={secrets} onChange={change} />
+          <SecretFields labels={LABELS} origin={origin} secrets={secrets} keyring={keyring} />
         </details>
         {(showsSecrets || hasAny(secrets)) && <Destination origin={origin} />}
       </form>
 
-      {!result && (
+      {lookup ? (
+        <Outcome key={lookup} lookup={lookup} workspace={workspace} />
+      ) : (
         <div class="empty">
           <h2>See what a provider offers</h2>
           <p>Type its domain, the URL of a descriptor, or the address of a registry.</p>
           <div class="tools">
             {Object.entries(DEMOS).map(([host, label]) => (
-              <button onClick={() => follow({ target: host, runsAtOnce: true })}>{label}</button>
+              <button onClick={() => workspace.list(host, { isAnonymous: true })}>{label}</button>
             ))}
           </div>
         </div>
       )}
-      <div aria-live="polite" class="when-filled">
-        {result === "pending" && <p class="empty">Asking…</p>}
-      </div>
-      {typeof result === "object" && "error" in result && (
-        <ReadingFailure {...result} onEdit={(text) => onEdit(readable(text))} />
-      )}
-      {typeof result === "object" && "discovery" in result && (
-        <Listing
-          discovery={result.discovery}
-          onTry={(entry) => onTry({ entry, credentials: result.credentials })}
-          onEdit={(entry) => edit(entry, result)}
-        >
-          {result.discovery.source === "index" && (
-            <button onClick={() => onEdit(readable(result.text ?? ""))}>Open index in editor</button>
-          )}
-          <button onClick={() => shareLink({ target: result.target })}>Share</button>
-        </Listing>
-      )}
     </div>
+  );
+}
+
+function Outcome({ lookup, workspace }: { lookup: Lookup; workspace: Workspace }) {
+  const { task, target, reason } = lookup;
+  const { state } = task;
+  const retry = () => workspace.list(target);
+  if (state.status === "waiting") return <Waiting task={task} what={`Asking ${clipped(withoutQuery(target), 200)}`} />;
+  if (state.status === "failed") {
+    const failure = state.error instanceof ReadingError ? state.error : new ReadingError(state.error);
+    return <ReadingFailure failure={failure} workspace={workspace} takesCredentials onRetry={retry} />;
+  }
+  if (state.status === "done" && state.value)
+    return <Skills found={state.value} target={target} workspace={workspace} />;
+  const unconfirmed =
+    reason === "link"
+      ? "The link has filled in the address."
+      : "The address is filled in, without any query that it had.";
+  return (
+    <p class="empty" role="status">
+      {state.status === "cancelled" ? "You stopped waiting." : unconfirmed} Press Enter in the address to fetch it.
+    </p>
+  );
+}
+
+function Skills({ found, target, workspace }: { found: Found; target: string; workspace: Workspace }) {
+  const { source } = found.discovery;
+  const openServedText = () => workspace.open(readable(found.text ?? ""));
+  function edit(entry: SkillEntry) {
+    if (source === "descriptor") return openServedText();
+    const what = `the descriptor of ${clipped(entry.name, 200)}`;
+    workspace.openWhenRead(what, (signal) => descriptorText(entry, workspace.keyring, signal));
+  }
+  return (
+    <Listing found={found} onTry={(entry) => workspace.tryOut({ url: entry.descriptor_url, entry })} onEdit={edit}>
+      {source === "index" && <button onClick={openServedText}>Open index in editor</button>}
+      <ShareButton shared={{ target }} keyring={workspace.keyring} />
+    </Listing>
   );
 }

@@ -1,14 +1,26 @@
 // From what is typed in a skill's form to its inputs.
-import type { Parameter } from "skill-sharing";
+import { visit } from "jsonc-parser";
+import { type Parameter, type SkillDescriptor, validateInputs } from "skill-sharing";
 
 export type Control = "choice" | "switch" | "number" | "text" | "json";
 
-/** What a control holds: its text, a choice's position, or "true" or "false". `null` is an invalid number. */
-export type Entry = string | null;
+export interface CheckedForm {
+  inputs: object;
+  /** The messages for each input that has errors, by its name. */
+  problems: ReadonlyMap<string, string[]>;
+  /** Whether any schema could not be applied, so that a value may be wrong all the same. */
+  isPartial: boolean;
+}
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const TOO_LONG = "has too many digits to be sent exactly.";
+
+const isUnsafe = (value: unknown) => typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
 export function choicesOf({ schema }: Parameter): unknown[] | undefined {
   const choices = schema?.["enum"];
-  return Array.isArray(choices) && choices.length > 0 ? choices : undefined;
+  // A long integer among them has been rounded already, so the visitor must type one.
+  return Array.isArray(choices) && choices.length > 0 && !choices.some(isUnsafe) ? choices : undefined;
 }
 
 export function controlOf(input: Parameter): Control {
@@ -22,35 +34,69 @@ export function controlOf(input: Parameter): Control {
   return controls[input.type] ?? "json";
 }
 
-/** An empty field is left out, so that its default applies. Only a required string or switch has an empty value. */
-function read(input: Parameter, entry: Entry): { value?: unknown; problem?: string } {
-  const control = controlOf(input);
-  if (entry === null) return { problem: "This is not a number." };
-  if (control === "text") return entry || input.required ? { value: entry } : {};
-  if (control === "switch")
-    return entry || input.required ? { value: entry ? entry === "true" : input.default === true } : {};
-  if (!entry.trim()) return {};
-  if (control === "choice") return { value: choicesOf(input)?.[Number(entry)] };
-  if (control === "number") {
-    const isRounded = /^-?\d+$/.test(entry) && !Number.isSafeInteger(Number(entry));
-    return isRounded ? { problem: "This has too many digits to be sent exactly." } : { value: Number(entry) };
-  }
+/** Whether a large number would be sent with other digits than were typed. */
+function isRounded(written: string): boolean {
+  const digitsOf = (text: string) =>
+    text
+      .replace(/e.*|\D/gi, "")
+      .replace(/^0+/, "")
+      .split(/(?<!0)0+$/)[0];
+  const value = Number(written);
+  return isUnsafe(value) && digitsOf(written) !== digitsOf(String(value));
+}
+
+function readJson(entry: string): { value?: unknown; problem?: string } {
   try {
-    return { value: JSON.parse(entry) };
+    const value = JSON.parse(entry);
+    let rounded: string | undefined;
+    visit(entry, {
+      onLiteralValue(literal, offset, length) {
+        const written = entry.slice(offset, offset + length);
+        if (typeof literal === "number" && isRounded(written)) rounded ??= written;
+      },
+    });
+    return rounded
+      ? { problem: `${rounded.slice(0, 50)} ${TOO_LONG} Put it in quotes, if the skill takes that.` }
+      : { value };
   } catch (error) {
     return { problem: `This is not JSON. ${(error as Error).message}` };
   }
 }
 
-/** Also gives, by name, what is wrong with each entry that could not become a value. */
-export function inputsOf(parameters: Parameter[], entries: ReadonlyMap<string, Entry>) {
+/**
+ * `entry` is a control's text, a choice's position, or "true" or "false". An empty field is left out, so that its
+ * default applies. Only a required string or switch has an empty value.
+ */
+function read(input: Parameter, entry: string): { value?: unknown; problem?: string } {
+  const control = controlOf(input);
+  if (control === "text") return entry || input.required ? { value: entry } : {};
+  if (control === "switch")
+    return entry || input.required ? { value: entry ? entry === "true" : input.default === true } : {};
+  const written = entry.trim();
+  if (!written) return {};
+  if (control === "choice") return { value: choicesOf(input)?.[Number(written)] };
+  if (control === "json") return readJson(written);
+  if (!DECIMAL.test(written)) return { problem: "This is not a number. Write it as 1234.5, with no comma or space." };
+  return isRounded(written) ? { problem: `This ${TOO_LONG}` } : { value: Number(written) };
+}
+
+export async function checkForm(skill: SkillDescriptor, entries: ReadonlyMap<string, string>): Promise<CheckedForm> {
   const values = new Map<string, unknown>();
-  const problems = new Map<string, string[]>();
-  for (const input of parameters) {
-    const entry = entries.get(input.name);
-    const { value, problem } = read(input, entry === undefined ? "" : entry);
-    if (problem) problems.set(input.name, [problem]);
+  const unreadable = new Map<string, string[]>();
+  for (const input of skill.inputs) {
+    const { value, problem } = read(input, entries.get(input.name) ?? "");
+    if (problem) unreadable.set(input.name, [problem]);
     if (value !== undefined) values.set(input.name, value);
   }
-  return { inputs: Object.fromEntries(values), problems };
+
+  const inputs = Object.fromEntries(values);
+  const { errors, warnings } = await validateInputs(skill, inputs);
+  const problems = new Map(unreadable);
+  for (const { path, message, code, hint } of errors) {
+    const name = (path.split("/")[1] ?? "").replaceAll("~1", "/").replaceAll("~0", "~");
+    const text =
+      code === "missing-input" ? "This is required." : hint?.startsWith("Did you") ? `${message} ${hint}` : message;
+    if (!unreadable.has(name)) problems.set(name, [...(problems.get(name) ?? []), text]);
+  }
+  return { inputs, problems, isPartial: warnings.some(({ code }) => code === "schema-skipped") };
 }

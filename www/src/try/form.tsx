@@ -1,84 +1,58 @@
 // A skill's form, and beside it the latest call.
-import { useEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
-import { type SkillDescriptor, validateInputs } from "skill-sharing";
+import { useRef } from "preact/hooks";
+import type { SkillDescriptor } from "skill-sharing";
 import { isDemo } from "../demo/address.js";
-import { useSecrets } from "../secrets.js";
 import { Destination, SecretFields } from "../ui/secret-fields.js";
 import { Badges, clipped } from "../ui/text.js";
 import { TrustCheck } from "../ui/trust.js";
+import { Waiting } from "../ui/waiting.js";
+import type { Workspace } from "../workspace.js";
 import { AsCode } from "./as-code.js";
 import { labelsFor, originOf } from "./auth.js";
-import { Call } from "./call.js";
-import { type Entry, inputsOf } from "./entries.js";
 import { Field } from "./field.js";
 import { Progress } from "./progress.js";
+import type { Trial } from "./trial.js";
 
 interface SkillFormProps {
   skill: SkillDescriptor;
-  /** The descriptor's URL, if it has one. */
-  url: string | undefined;
-  onEdit: (text: string) => void;
+  trial: Trial;
+  workspace: Workspace;
 }
 
-/** Returns each input's error messages, keyed by the input's name. */
-async function problemsOf(skill: SkillDescriptor, { inputs, problems }: ReturnType<typeof inputsOf>) {
-  const all = new Map(problems);
-  for (const { path, message, code, hint } of (await validateInputs(skill, inputs)).errors) {
-    const name = (path.split("/")[1] ?? "").replaceAll("~1", "/").replaceAll("~0", "~");
-    const text =
-      code === "missing-input" ? "This is required." : hint?.startsWith("Did you") ? `${message} ${hint}` : message;
-    if (!problems.has(name)) all.set(name, [...(all.get(name) ?? []), text]);
-  }
-  return all;
+/** A fast skill has ended before the second click of a double click, or before a held key repeats. */
+function ignoreRepeats(event: MouseEvent | KeyboardEvent): void {
+  const isRepeat = "repeat" in event ? event.repeat && event.key === "Enter" : event.detail > 1;
+  if (isRepeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 }
 
-export function SkillForm({ skill, url, onEdit }: SkillFormProps) {
+export function SkillForm({ skill, trial, workspace }: SkillFormProps) {
+  const { keyring } = workspace;
+  const { entries, check, wasSubmitted, isCallPending, isBusy, call } = trial;
   const origin = originOf(skill);
   const labels = labelsFor(skill);
-  const { secrets, change, sendTo } = useSecrets(origin);
-  const [entries, setEntries] = useState<ReadonlyMap<string, Entry>>(new Map());
-  const [problems, setProblems] = useState<ReadonlyMap<string, string[]>>(new Map());
-  const [wasSubmitted, setSubmitted] = useState(false);
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const takesCredentials = Object.keys(labels).length > 0;
+  const checked = check?.value;
   const form = useRef<HTMLFormElement>(null);
-  const latest = useRef<Call>(null);
-  const typed = useMemo(() => inputsOf(skill.inputs, entries), [skill, entries]);
-  const call = latest.current;
-  const isRunning = () => Boolean(latest.current && !latest.current.end);
 
-  useEffect(() => {
-    let isCurrent = true;
-    if (entries.size > 0) void problemsOf(skill, typed).then((found) => isCurrent && setProblems(found));
-    return () => void (isCurrent = false);
-  }, [typed]);
-  useEffect(() => () => latest.current?.cancel(), []);
-
-  async function submit(event: Event) {
-    event.preventDefault();
-    const found = await problemsOf(skill, typed);
-    // A second click must not run the skill again.
-    if (isRunning() || !form.current) return;
-    setSubmitted(true);
-    setProblems(found);
-    if (skill.inputs.some(({ name }) => found.has(name))) {
-      requestAnimationFrame(() => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus());
-      return;
-    }
-    latest.current = new Call(sendTo(origin), redraw);
-    void latest.current.start(skill, typed.inputs);
-    redraw();
-  }
+  const focusFirstError = () => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  const submit = () => trial.submit(() => requestAnimationFrame(focusFirstError));
 
   return (
     <div class="columns even">
-      <form class="card stack" noValidate ref={form} onSubmit={submit}>
+      <form
+        class="card stack"
+        noValidate
+        ref={form}
+        onKeyDown={ignoreRepeats}
+        onSubmit={(event) => (event.preventDefault(), submit())}
+      >
         <div>
           <h2>
             {clipped(skill.name, 200)} {isDemo(origin) && <span class="badge demo">Demo</span>}
           </h2>
           <div class="card-head">
             <Badges skill={skill} />
-            <button type="button" class="small" onClick={() => onEdit(JSON.stringify(skill, null, 2))}>
+            <button type="button" class="small" onClick={() => workspace.open(JSON.stringify(skill, null, 2))}>
               Open in editor
             </button>
           </div>
@@ -89,22 +63,25 @@ export function SkillForm({ skill, url, onEdit }: SkillFormProps) {
           <Field
             input={input}
             entry={entries.get(input.name)}
-            problems={((wasSubmitted || entries.has(input.name)) && problems.get(input.name)) || []}
-            onChange={(entry) => setEntries((before) => new Map(before).set(input.name, entry))}
+            problems={((wasSubmitted || entries.has(input.name)) && checked?.problems.get(input.name)) || []}
+            onChange={(entry) => trial.change(input.name, entry)}
           />
         ))}
-        {Object.keys(labels).length > 0 && (
+        {wasSubmitted && checked?.problems.get("")?.map((problem) => <p class="field-error">{problem}</p>)}
+        {checked?.isPartial && <p class="aside warning">Some inputs could not be checked against their schemas.</p>}
+        {takesCredentials && (
           <div class="aside">
             <p class="hint">{clipped(skill.auth.custom?.instructions ?? skill.auth.description ?? "")}</p>
-            <SecretFields labels={labels} origin={origin} secrets={secrets} onChange={change} />
+            <SecretFields labels={labels} origin={origin} secrets={keyring.of(origin)} keyring={keyring} />
             <Destination origin={origin} />
           </div>
         )}
+        {isCallPending && check?.isWaiting && <Waiting task={check} what="Checking the inputs" onCancel={false} />}
         <div class="tools">
-          <button class="primary" aria-disabled={isRunning()}>
+          <button class="primary" aria-disabled={isBusy} onClick={ignoreRepeats}>
             Call
           </button>
-          <button type="button" aria-disabled={!isRunning()} onClick={() => call?.cancel()}>
+          <button type="button" aria-disabled={!isBusy} onClick={() => trial.cancel()}>
             Cancel
           </button>
           <code class="muted">
@@ -113,8 +90,8 @@ export function SkillForm({ skill, url, onEdit }: SkillFormProps) {
         </div>
       </form>
       <div class="stack">
-        {call && <Progress key={call} call={call} />}
-        <AsCode skill={skill} url={url} inputs={typed.inputs} header={secrets.header} />
+        {call && <Progress key={call} call={call} takesCredentials={takesCredentials} onRetry={submit} />}
+        <AsCode skill={skill} url={trial.url} form={checked} keyring={keyring} />
       </div>
     </div>
   );

@@ -1,41 +1,22 @@
 // A call's timeline, its end, and its log.
 import { useEffect, useRef } from "preact/hooks";
-import { type Result, SkillError } from "skill-sharing";
-import { indentJson } from "../../../src/js/cli/indent-json.js";
-import { exactOutputText } from "../../../src/js/exact-output.js";
+import { SkillError } from "skill-sharing";
 import { Inbox } from "../demo/inbox.js";
-import { redact } from "../secrets.js";
 import { Failure } from "../ui/failure.js";
-import { Code, Explanations } from "../ui/text.js";
-import type { Call, Exchange } from "./call.js";
+import { Code } from "../ui/text.js";
+import { USUAL_PATIENCE_MS, Waiting } from "../ui/waiting.js";
+import type { Call } from "./call.js";
+import type { Exchange } from "./exchange-log.js";
+import { Output } from "./output.js";
 
-function textOf(result: Result): string | undefined {
-  const { output } = result;
-  const exact = exactOutputText(result);
-  if (exact !== undefined) return indentJson(exact);
-  if (output instanceof Uint8Array) return undefined;
-  return typeof output === "string" ? output : JSON.stringify(output, null, 2);
+interface ProgressProps {
+  call: Call;
+  takesCredentials: boolean;
+  onRetry: () => void;
 }
 
-function Output({ result, call }: { result: Result; call: Call }) {
-  const { output, warnings } = result;
-  const text = textOf(result);
-  return (
-    <>
-      <h3>Output</h3>
-      {text && <Code text={redact(text, call.secrets)} name="the output" />}
-      {output instanceof Uint8Array && (
-        <p>The skill gave {output.length.toLocaleString("en")} bytes that are not text.</p>
-      )}
-      {(output === undefined || output === "") && <p class="muted">The skill completed with no output.</p>}
-      {warnings.length > 0 && (
-        <div class="aside warning">
-          <Explanations problems={warnings} />
-        </div>
-      )}
-    </>
-  );
-}
+/** For these reasons, an error's details are a server's own. */
+const SERVERS_DETAILS = new Set(["http", "provider", "invalid-response"]);
 
 function Logged({ exchange }: { exchange: Exchange }) {
   const { line, status = "…", times, request, reply } = exchange;
@@ -53,41 +34,68 @@ function Logged({ exchange }: { exchange: Exchange }) {
   );
 }
 
-export function Progress({ call }: { call: Call }) {
-  const { steps, end, log, executionId } = call;
+function End({ call, takesCredentials, onRetry }: ProgressProps) {
+  const { task, log, skill, execution } = call;
+  const { state } = task;
+  const resume = call.canResume && <button onClick={() => call.resume()}>Keep waiting</button>;
+  if (state.status === "done") return <Output result={state.value} call={call} />;
+  if (state.status === "waiting") {
+    const patienceMs = skill.endpoint.timeout_ms ?? USUAL_PATIENCE_MS;
+    return (
+      <>
+        <Waiting task={task} what="Waiting for the result" patienceMs={patienceMs} onCancel={false} />
+        {execution && <Inbox key={execution.execution_id} executionId={execution.execution_id} />}
+      </>
+    );
+  }
+  if (state.status === "cancelled") {
+    return (
+      <>
+        <p role="status">You stopped waiting. The protocol has no way to cancel, so the work may go on.</p>
+        <div class="tools when-filled">{resume}</div>
+      </>
+    );
+  }
+  const { error } = state;
+  const details = error instanceof SkillError && SERVERS_DETAILS.has(error.reason) ? error.details : undefined;
+  return (
+    <Failure
+      error={error}
+      errorBody={log.body}
+      isReading={false}
+      headers={[...log.headers]}
+      takesCredentials={takesCredentials}
+      onRetry={onRetry}
+      actions={resume}
+    >
+      {details !== undefined && <Code text={JSON.stringify(details, null, 2)} name="the details" />}
+    </Failure>
+  );
+}
+
+export function Progress(props: ProgressProps) {
+  const { steps, task, log } = props.call;
   const card = useRef<HTMLElement>(null);
   // On a narrow screen it lies below the form.
-  useEffect(() => void card.current?.scrollIntoView({ block: "nearest" }), []);
-  const error = typeof end === "object" && "error" in end ? end.error : undefined;
-  const details =
-    error instanceof SkillError && !["invalid-document", "untrusted"].includes(error.reason)
-      ? error.details
-      : undefined;
+  useEffect(() => void (task.isWaiting && card.current?.scrollIntoView({ block: "nearest" })), []);
   return (
     <>
       <section class="card stack progress" ref={card}>
         <h3>Timeline</h3>
-        <ol class={`timeline ${end ? "" : "live"}`} aria-live="polite">
+        <ol class={`timeline ${task.isWaiting ? "live" : ""}`} aria-live="polite">
           {steps.map(({ name, ms }) => (
             <li class={name}>
               {name} <span class="muted">{(ms / 1000).toFixed(2)} s</span>
             </li>
           ))}
         </ol>
-        {!end && executionId && <Inbox key={executionId} executionId={executionId} />}
-        {end === "cancelled" && <p>You stopped waiting. The protocol has no way to cancel, so the work may go on.</p>}
-        {typeof end === "object" && "result" in end && <Output result={end.result} call={call} />}
-        {error !== undefined && (
-          <Failure error={error} isReading={false} headers={[...call.headers]}>
-            {details !== undefined && <Code text={JSON.stringify(details, null, 2)} name="the details" />}
-          </Failure>
-        )}
+        <End {...props} />
       </section>
-      {log.length > 0 && (
+      {log.exchanges.length > 0 && (
         <section class="card">
           <h3>Log</h3>
           <ul class="rows log">
-            {log.map((exchange) => (
+            {log.exchanges.map((exchange) => (
               <li key={exchange}>
                 <Logged exchange={exchange} />
               </li>

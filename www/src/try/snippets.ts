@@ -2,6 +2,7 @@
 import { type SkillDescriptor, submit } from "skill-sharing";
 import { curl, headerOption, quoted } from "../shell.js";
 import { credentialsFor } from "./auth.js";
+import { withPolling } from "./curl-polling.js";
 
 /** A placeholder is random, so that no document can contain one. */
 const placeholder = (name: string) => `${name}-${crypto.getRandomValues(new Uint32Array(3)).join("")}`;
@@ -50,6 +51,10 @@ export async function asCurl(skill: SkillDescriptor, inputs: object, header: str
     submit(unproved, inputs, { credentials, fetch, signal: controller.signal, ...lenient }).catch(reject);
   });
   const options = [...request.headers].map(([name, value]) => headerOption(name, value, VARIABLES));
-  if (request.method === "GET") return curl(request.url, ...options);
-  return curl(request.url, `-X ${request.method}`, ...options, `--data-raw ${quoted(visible(await request.text()))}`);
+  const credentialOptions = options.filter((option) => /"\$(API_KEY|TOKEN)"$/.test(option));
+  if (request.method !== "GET") {
+    options.unshift(`-X ${request.method}`);
+    options.push(`--data-raw ${quoted(visible(await request.text()))}`);
+  }
+  return withPolling(curl(quoted(request.url), ...options), skill, credentialOptions);
 }

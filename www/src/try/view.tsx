@@ -1,63 +1,67 @@
-// Try a skill: gets the chosen skill's descriptor, and shows its form.
-import { useEffect, useState } from "preact/hooks";
-import { type CommonOptions, type SkillDescriptor, type SkillEntry, getDescriptor } from "skill-sharing";
+// Try a skill: the chosen skill's form, once its descriptor has been read.
 import { DEMO_HOST } from "../demo/address.js";
-import { ReadingFailure } from "../discover/reading-failure.js";
-import { readable } from "../format.js";
-import { Recorder } from "../network.js";
-import { NO_SECRETS } from "../secrets.js";
+import { ReadingError } from "../network.js";
+import { ReadingFailure } from "../ui/reading-failure.js";
+import { Destination, SecretFields } from "../ui/secret-fields.js";
+import { Waiting } from "../ui/waiting.js";
+import type { Workspace } from "../workspace.js";
 import { EngineGate } from "./engine-gate.js";
 import { SkillForm } from "./form.js";
+import type { Trial } from "./trial.js";
 
-/** `credentials` are those that found the entry, and are bound to that origin. */
-export type SelectedSkill =
-  { descriptor: SkillDescriptor } | { entry: SkillEntry; credentials?: CommonOptions["credentials"] };
+const LABELS = { key: "API key", header: "Key's header", token: "Bearer token" };
 
-interface TryViewProps {
-  choice: SelectedSkill | undefined;
-  onEdit: (text: string) => void;
-  onDiscover: (target: string) => void;
-}
-
-type DescriptorResult = { descriptor: SkillDescriptor } | { error: unknown; text: string | undefined };
-
-async function read(choice: SelectedSkill, signal: AbortSignal): Promise<DescriptorResult> {
-  if ("descriptor" in choice) return choice;
-  const recorder = new Recorder();
-  try {
-    return {
-      descriptor: await getDescriptor(choice.entry, { credentials: choice.credentials, fetch: recorder.fetch, signal }),
-    };
-  } catch (error) {
-    return { error, text: await recorder.text };
-  }
-}
-
-export function TryView({ choice, onEdit, onDiscover }: TryViewProps) {
-  const [found, setFound] = useState<DescriptorResult & { choice: SelectedSkill }>();
-  useEffect(() => {
-    const controller = new AbortController();
-    if (choice)
-      void read(choice, controller.signal).then((it) => controller.signal.aborted || setFound({ ...it, choice }));
-    return () => controller.abort();
-  }, [choice]);
-
-  if (!choice) {
+export function TryView({ workspace }: { workspace: Workspace }) {
+  const { trial } = workspace;
+  if (!trial) {
     return (
       <div class="empty">
         <h2>Choose a skill to call</h2>
         <p>Pick one under Discover, or try a valid descriptor from Validate.</p>
-        <button onClick={() => onDiscover(DEMO_HOST)}>Browse the demo's skills</button>
+        <button onClick={() => workspace.list(DEMO_HOST, { isAnonymous: true })}>Browse the demo's skills</button>
       </div>
     );
   }
-  if (found?.choice !== choice) return <p class="empty">Reading its descriptor…</p>;
-  if ("error" in found)
-    return <ReadingFailure {...found} secrets={NO_SECRETS} onEdit={(text) => onEdit(readable(text))} />;
-  const url = "entry" in choice ? choice.entry.descriptor_url : undefined;
+  const { state } = trial.descriptor;
+  if (state.status === "waiting") return <Waiting task={trial.descriptor} what="Reading its descriptor" />;
+  if (state.status === "failed")
+    return <Unreadable failure={state.error as ReadingError} trial={trial} workspace={workspace} />;
+  if (state.status === "cancelled") {
+    return (
+      <div class="empty">
+        <p role="status">You stopped waiting for its descriptor.</p>
+        <button onClick={() => trial.reload()}>Try again</button>
+      </div>
+    );
+  }
   return (
-    <EngineGate skill={found.descriptor}>
-      <SkillForm skill={found.descriptor} url={url} onEdit={onEdit} />
+    <EngineGate skill={state.value}>
+      <SkillForm key={trial} skill={state.value} trial={trial} workspace={workspace} />
     </EngineGate>
+  );
+}
+
+/** A descriptor may itself need credentials, and its origin need not be the one that listed it. */
+function Unreadable({ failure, trial, workspace }: { failure: ReadingError; trial: Trial; workspace: Workspace }) {
+  const { keyring } = workspace;
+  const origin = trial.url && new URL(trial.url).origin;
+  return (
+    <div class="stack">
+      <ReadingFailure
+        failure={failure}
+        workspace={workspace}
+        takesCredentials={Boolean(origin)}
+        onRetry={() => trial.reload()}
+      />
+      {origin && (
+        <form class="card lookup" onSubmit={(event) => (event.preventDefault(), trial.reload())}>
+          <SecretFields labels={LABELS} origin={origin} secrets={keyring.of(origin)} keyring={keyring} />
+          <Destination origin={origin} />
+          <div class="tools">
+            <button>Read it with these</button>
+          </div>
+        </form>
+      )}
+    </div>
   );
 }

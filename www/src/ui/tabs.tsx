@@ -48,8 +48,5 @@ export function Panel({ name, current, children }: { name: string; current: stri
 
 /** For when the control that had the focus is about to be hidden with its view. */
 export function focusPanel(name: string): void {
-  requestAnimationFrame(() => {
-    document.getElementById(`${name}-panel`)?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  });
+  document.getElementById(`${name}-panel`)?.focus({ preventScroll: true });
 }

@@ -1,49 +1,56 @@
 // Whether a document is verified, in a badge and in plain words.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { type SkillDescriptor, type SkillIndex, type Trust, verifyDocument } from "skill-sharing";
 import { isDemo } from "../demo/address.js";
-import { send } from "../network.js";
+import { LEAVE_IT_TO_THE_VISITOR, send } from "../network.js";
+import { Task } from "../task.js";
+import { describeTrust } from "./diagnosis.js";
+import { Waiting } from "./waiting.js";
 
 const LABELS = { verified: "Verified", unverified: "Unverified", unsigned: "Unsigned" };
+/** An honest provider's document can fail for these reasons. */
+const INNOCENT_REASONS = new Set(["MISSING_PROOF", "MISSING_FAYID_DOCUMENT", "PROOF_EXPIRED", "PROOF_NOT_YET_VALID"]);
 
-function describeTrust({ status, message, kid }: Trust): string | undefined {
-  if (status === "verified") return `Its own origin signed it, with the key ${kid}.`;
-  return status === "unsigned" ? "Edition 1.0.0 has no proofs." : message;
-}
+export const mayBeForged = (trust: Trust | undefined): boolean =>
+  trust?.reason !== undefined && !INNOCENT_REASONS.has(trust.reason);
 
 export function TrustLine({ trust }: { trust: Trust }) {
+  const look = mayBeForged(trust) ? "aside forged" : trust.status === "unverified" ? "aside warning" : "hint";
   return (
-    <p class="trust hint">
-      <span class={`badge ${trust.status}`}>{LABELS[trust.status]}</span> {describeTrust(trust)}
+    <p class={`trust ${look}`}>
+      <span class={`badge ${trust.status}`}>{LABELS[trust.status]}</span> {describeTrust(trust)}{" "}
+      {mayBeForged(trust) && <strong>It may be forged, so do not believe what it says.</strong>}
     </p>
   );
 }
 
+/** `withheld` is the URL of the keys, if they were needed and not fetched. */
+async function verify(document: object, mayFetch: boolean, signal: AbortSignal) {
+  let withheld: URL | undefined;
+  const allowUrl = (url: URL) => mayFetch || isDemo(url.href) || ((withheld = url), false);
+  const trust = await verifyDocument(document, { ...LEAVE_IT_TO_THE_VISITOR, allowUrl, fetch: send, signal });
+  return { trust, withheld };
+}
+
 /** Keys are fetched from a real server only on request, as a pasted or shared document could name any. */
 export function TrustCheck({ document }: { document: SkillDescriptor | SkillIndex }) {
-  const [askedFor, setAskedFor] = useState<object>();
-  const [found, setFound] = useState<{ document: object; trust: Trust; withheld: URL | undefined }>();
-  const mayFetch = askedFor === document;
-  useEffect(() => {
-    const controller = new AbortController();
-    let withheld: URL | undefined;
-    const allowUrl = (url: URL) => mayFetch || isDemo(url.href) || ((withheld = url), false);
-    void verifyDocument(document, { allowUrl, fetch: send, signal: controller.signal })
-      .catch((error: Error): Trust => ({ status: "unverified", message: error.message }))
-      .then((trust) => controller.signal.aborted || setFound({ document, trust, withheld }));
-    return () => controller.abort();
-  }, [document, mayFetch]);
+  const [request, setRequest] = useState<{ document: object }>();
+  const mayFetch = request?.document === document;
+  const task = useMemo(() => new Task((signal) => verify(document, mayFetch, signal)), [document, request]);
+  useEffect(() => () => task.cancel(), [task]);
 
-  const { trust, withheld } = found?.document === document ? found : { trust: undefined, withheld: undefined };
+  const { trust, withheld } = task.value ?? {};
+  const isUnchecked = !task.isWaiting && (!trust || withheld || trust.reason === "MISSING_FAYID_DOCUMENT");
   return (
     <div aria-live="polite">
+      {task.isWaiting && mayFetch && <Waiting task={task} what="Fetching the provider's keys" />}
       {trust && !withheld && <TrustLine trust={trust} />}
-      {withheld && (
+      {isUnchecked && (
         <p class="trust hint">
-          <button type="button" class="small" aria-disabled={mayFetch} onClick={() => setAskedFor(document)}>
+          <button type="button" class="small" onClick={() => setRequest({ document })}>
             Verify the proof
           </button>{" "}
-          This fetches the keys of {withheld.origin}.
+          {withheld ? `This fetches the keys of ${withheld.origin}.` : "The proof could not be checked."}
         </p>
       )}
     </div>

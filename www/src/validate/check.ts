@@ -10,8 +10,6 @@ export interface Verdict {
   isValid: boolean;
   isTruncated: boolean;
   problems: Problem[];
-  /** The schemas are unchecked, and will stay so until the engine is built. */
-  awaitsEngine?: boolean;
 }
 
 function problemsOf({ errors, warnings }: Validation): Problem[] {
@@ -28,11 +26,12 @@ export function check(text: string): Verdict {
   return { text, kind, isValid: validation.valid, isTruncated, problems: problemsOf(validation) };
 }
 
-/** Also compiles a valid descriptor's schemas, which may have to load the engine. */
+/** Also compiles a valid descriptor's schemas, which may have to load the engine. It rejects if that fails. */
 export async function checkEmbeddedSchemas(verdict: Verdict): Promise<Verdict> {
   if (verdict.kind !== "descriptor" || !verdict.isValid) return verdict;
   const validation = await checkSchemas(verdict.text);
   const found = problemsOf(validation);
+  if (found.some(({ code }) => code === "schema-skipped")) throw new Error("The schema engine did not load.");
   const others = verdict.problems.filter(({ path }) => !found.some((problem) => problem.path === path));
   const isTruncated = verdict.isTruncated || Boolean(validation.truncated);
   return { ...verdict, isValid: validation.valid, isTruncated, problems: [...found, ...others] };

@@ -1,19 +1,24 @@
-// The CodeMirror editor. Tab is left to the browser, so that the keyboard can leave it.
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+// The CodeMirror editor. Tab leaves it, unless there is a completion to accept or a placeholder to go to.
+import { closeBrackets, closeBracketsKeymap, startCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
+import { Annotation, type ChangeSpec, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { hintOf } from "../ui/diagnosis.js";
 import type { Problem } from "./check.js";
 import { theme } from "./editor-theme.js";
 import { schemaHelp } from "./schema-help.js";
 
+/** Marks the change that puts another document into the editor, which is not an edit. */
+const loading = Annotation.define<boolean>();
+
 export class Editor {
   #view: EditorView;
 
-  constructor(host: HTMLElement, onChange: () => void) {
+  constructor(host: HTMLElement, onEdit: (text: string) => void) {
     // Only in a shadow root does CodeMirror style itself without a <style>, which the page's CSP forbids.
     const root = host.attachShadow({ mode: "open" });
     this.#view = new EditorView({
@@ -29,21 +34,39 @@ export class Editor {
         EditorView.contentAttributes.of({ "aria-label": "Document", tabindex: "0" }),
         // CodeMirror must ignore a dropped file, because ValidateView replaces the whole document with it.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of((update) => update.docChanged && onChange()),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((one) => one.annotation(loading))) onEdit(state.doc.toString());
+        }),
       ],
     });
   }
 
-  get text(): string {
-    return this.#view.state.doc.toString();
+  /** Undo brings the earlier document back, unless there was none. */
+  load(text: string): void {
+    const isFirst = this.#view.state.doc.length === 0;
+    this.#replace(text, [loading.of(true), Transaction.addToHistory.of(!isFirst)]);
   }
 
-  /** Undo brings the old text back. */
-  set text(insert: string) {
+  replace(text: string): void {
+    this.#replace(text, []);
+  }
+
+  /** Makes changes that are one step to undo. The focus moves here, as the button that asked for them may go. */
+  mend(changesTo: (document: Text) => ChangeSpec): void {
+    this.#view.dispatch({ changes: changesTo(this.#view.state.doc), annotations: isolateHistory.of("full") });
+    this.#view.focus();
+  }
+
+  complete(): void {
+    this.#view.focus();
+    startCompletion(this.#view);
+  }
+
+  #replace(insert: string, annotations: Annotation<boolean>[]): void {
     this.#view.dispatch({
       changes: { from: 0, to: this.#view.state.doc.length, insert },
       selection: { anchor: 0 },
-      annotations: isolateHistory.of("full"),
+      annotations: [isolateHistory.of("full"), ...annotations],
       scrollIntoView: true,
     });
   }
@@ -52,7 +75,7 @@ export class Editor {
     const marks = problems.map((problem) => ({
       ...this.#rangeOf(problem),
       severity: problem.severity,
-      message: `${problem.message} ${problem.hint ?? ""}`,
+      message: `${problem.message} ${hintOf(problem) ?? ""}`,
     }));
     this.#view.dispatch(setDiagnostics(this.#view.state, marks));
   }
