@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { inflateSync } from "node:zlib";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import { RESTRICTED, authenticate, providing } from "../behaviour/server/fixtures.js";
+import { INDEX, RESTRICTED, authenticate, providing } from "../behaviour/server/fixtures.js";
 import { openPage } from "../harness/playground.js";
 import { serve } from "../harness/serve.js";
 
@@ -46,7 +46,7 @@ class Walker {
     typeAnAddress: async () => {
       await this.#show("Discover");
       const server = this.choose(this.servers);
-      await this.field("Domain or URL").fill(server.origin + this.choose(["/", `/?api_key=${server.key}`]));
+      await this.field("Domain or URL").fill(server.origin + this.choose(["/", `${INDEX}?api_key=${server.key}`]));
     },
     typeAKey: async () => {
       await this.#show("Discover");

@@ -1,10 +1,11 @@
 //! Requests and responses of the platform's `fetch`.
 
+use gloo_net::http::{Method as HttpMethod, RequestBuilder};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    AbortController, AbortSignal, Headers, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache,
-    RequestCredentials, RequestInit, RequestRedirect,
+    AbortController, AbortSignal, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache,
+    RequestCredentials, RequestRedirect,
 };
 
 use super::{hooks::Hooks, promise::settled};
@@ -58,32 +59,41 @@ pub async fn send(hooks: &Hooks, request: &Request) -> Result<WasmResponse, Netw
 }
 
 pub fn build(request: &Request, signal: Option<&AbortSignal>) -> Result<web_sys::Request, JsValue> {
-    let headers = Headers::new()?;
-    for (name, value) in &request.headers {
-        headers.set(name, value)?;
-    }
     let build = |bypasses_caches, signal| {
-        let init = RequestInit::new();
-        init.set_method(request.method.name());
-        init.set_headers(&headers);
-        init.set_redirect(if request.follows_redirects { RequestRedirect::Follow } else { RequestRedirect::Manual });
-        init.set_credentials(RequestCredentials::Omit);
-        init.set_signal(signal);
+        let method = match request.method {
+            Method::Get => HttpMethod::GET,
+            Method::Post => HttpMethod::POST,
+            Method::Put => HttpMethod::PUT,
+            Method::Delete => HttpMethod::DELETE,
+        };
+        let redirect = if request.follows_redirects { RequestRedirect::Follow } else { RequestRedirect::Manual };
+        let mut builder = RequestBuilder::new(request.url.as_str())
+            .method(method)
+            .redirect(redirect)
+            .credentials(RequestCredentials::Omit)
+            .abort_signal(signal);
         if bypasses_caches {
-            init.set_cache(RequestCache::NoStore);
+            builder = builder.cache(RequestCache::NoStore);
         }
-        if let Some(body) = &request.body {
-            init.set_body(&Uint8Array::from(&**body));
+        for (name, value) in &request.headers {
+            builder = builder.header(name, value);
         }
-        web_sys::Request::new_with_str_and_init(request.url.as_str(), &init)
+        match &request.body {
+            Some(body) => builder.body(Uint8Array::from(&**body)),
+            None => builder.build(),
+        }
     };
     let bypasses_caches = request.bypasses_caches && request.method == Method::Get;
-    build(bypasses_caches, signal)
+    let built = build(bypasses_caches, signal)
         // Workers dated before 2024-11-11 refuse the `cache` member.
         .or_else(|_| build(false, signal))
         // Node's `Request` refuses the signal where a test runner has made jsdom's `AbortController` the global one.
         // The call still ends in time without it, though we cannot hang up before the reply has begun.
-        .or_else(|_| build(bypasses_caches, None))
+        .or_else(|_| build(bypasses_caches, None));
+    built.map(Into::into).map_err(|error| match error {
+        gloo_net::Error::JsError(error) => JsError::new(&error.message).into(),
+        gloo_net::Error::GlooError(message) => JsError::new(&message).into(),
+    })
 }
 
 pub fn failure(hooks: &Hooks, error: JsValue) -> NetworkFailure {
