@@ -94,8 +94,9 @@ pub struct ErrorFields {
     #[serde(skip)]
     pub cause: Option<Cause>,
     /// The diagnostics that `details` was written from. Discovery lists them under `rejected`.
+    /// Copies of an error share them, because the code that clones a diagnostic adds a kilobyte to the gzipped core.
     #[serde(skip)]
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Rc<Vec<Diagnostic>>,
     /// Whether the trouble lies in getting credentials, and not in the document that they were for.
     #[serde(skip)]
     pub lacks_credentials: bool,
@@ -129,13 +130,13 @@ impl SkillError {
             retry: None,
             execution: None,
             cause: None,
-            diagnostics: Vec::new(),
+            diagnostics: Rc::default(),
             lacks_credentials: false,
         }))
     }
 
     /// A `VALIDATION_ERROR` whose message gives the first problem, and whose details list them all.
-    pub fn invalid(reason: Reason, summary: &str, diagnostics: &[Diagnostic]) -> Self {
+    pub fn invalid(reason: Reason, summary: &str, diagnostics: Vec<Diagnostic>) -> Self {
         let mut message = String::from(summary);
         if let Some(first) = diagnostics.first() {
             if let Some(location) = first.location {
@@ -159,9 +160,10 @@ impl SkillError {
         Self::new(Code::Validation, Reason::OutOfMemory, message)
     }
 
-    pub fn with_diagnostics(mut self, diagnostics: &[Diagnostic]) -> Self {
-        self.diagnostics = diagnostics.to_vec();
-        self.with_details(diagnostics)
+    pub fn with_diagnostics(mut self, diagnostics: Vec<Diagnostic>) -> Self {
+        self.details = Some(json::write(&*diagnostics));
+        self.diagnostics = Rc::new(diagnostics);
+        self
     }
 
     pub fn with_details(mut self, details: &(impl Serialize + ?Sized)) -> Self {

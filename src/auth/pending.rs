@@ -28,7 +28,7 @@ impl PendingAuthorization {
     pub fn read(source: Source) -> Result<Self, SkillError> {
         let refuse = |reason, message, hint| {
             let diagnostic = Diagnostic::new("invalid-authorization", message).hint(hint);
-            SkillError::invalid(reason, "The pending authorization cannot be finished", &[diagnostic])
+            SkillError::invalid(reason, "The pending authorization cannot be finished", vec![diagnostic])
         };
         // The JSON reader's own error is dropped, because its message could quote the verifier.
         let stored = Fields::new(source.read().unwrap_or(Json::NULL));

@@ -84,7 +84,7 @@ pub async fn resolve(session: &Session<'_, impl Host>, skill: SkillRef<'_>) -> R
             .expected("object")
             .actual(given.kind().name())
             .hint("If it came from discover, check that any skills were found, and look in rejected.");
-        return Err(SkillError::invalid(Reason::InvalidDocument, "The skill is not valid", &[diagnostic]));
+        return Err(SkillError::invalid(Reason::InvalidDocument, "The skill is not valid", vec![diagnostic]));
     }
     match GivenEntry::read(given) {
         Some(entry) => resolve_entry(session, source, entry).await,
@@ -195,7 +195,7 @@ pub(super) fn accept_fetched(
         None => Ok(warnings),
         Some(local_url) => {
             let errors = report.finish(reply.source().locator().as_mut()).errors;
-            Err(SkillError::blocked(&local_url, Forbidden::Local).with_diagnostics(&errors))
+            Err(SkillError::blocked(&local_url, Forbidden::Local).with_diagnostics(errors))
         }
     }
 }
@@ -209,5 +209,5 @@ fn wrong_id(reply: &Reply, descriptor: Json, id: &str, listed_id: &str) -> Skill
         .hint("The provider must correct the entry's \"id\" or its \"descriptor_url\".");
     diagnostic.location = Summary::read(descriptor).id.and_then(|id| reply.source().locator()?.locate(id.span()));
     let summary = format!("The descriptor at {} is that of another skill", reply.url);
-    reply.annotate(SkillError::invalid(Reason::InvalidDocument, &summary, &[diagnostic]))
+    reply.annotate(SkillError::invalid(Reason::InvalidDocument, &summary, vec![diagnostic]))
 }

@@ -146,12 +146,12 @@ impl<'a> Listing<'a> {
     }
 
     /// Fails if the caller has set `strict`, and anything has been rejected.
-    pub fn fail_if_strict(&self, url: &Url) -> Result<(), SkillError> {
+    pub fn fail_if_strict(&mut self, url: &Url) -> Result<(), SkillError> {
         if !self.options.strict || self.rejected_count == 0 {
             return Ok(());
         }
         let summary = format!("strict is set, and {} of the skills at {url} cannot be used", self.rejected_count);
-        Err(SkillError::invalid(Reason::InvalidDocument, &summary, &self.first_errors).at(url))
+        Err(SkillError::invalid(Reason::InvalidDocument, &summary, std::mem::take(&mut self.first_errors)).at(url))
     }
 
     /// Writes the warnings up to the limit, with secrets hidden. If anything was left out, the last warning says so.

@@ -35,7 +35,7 @@ impl<'a> Page<'a> {
         let findings = report.finish(reply.source().locator().as_mut());
         let Some(index) = Index::read(root).filter(|_| findings.errors.is_empty()) else {
             let subject = format!("The index at {}", reply.url);
-            return Err(reply.annotate(version::invalid_document(&subject, root, &findings.errors)));
+            return Err(reply.annotate(version::invalid_document(&subject, root, findings.errors)));
         };
         warnings.extend(findings.warnings);
         Ok(Self { reply, items: index.skills, pointer: "/skills", registry_url: None, mode })
@@ -59,7 +59,7 @@ impl<'a> Page<'a> {
         Err(reply.annotate(SkillError::invalid(
             Reason::InvalidDocument,
             &format!("{subject} is not valid"),
-            &[diagnostic],
+            vec![diagnostic],
         )))
     }
 

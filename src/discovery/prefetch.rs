@@ -1,6 +1,6 @@
 //! The `descriptors` option, which fetches the descriptors of listed skills, a few at a time.
 
-use std::{cell::Cell, mem};
+use std::{cell::Cell, mem, rc::Rc};
 
 use futures_util::FutureExt;
 
@@ -100,7 +100,9 @@ impl Prefetched {
     fn from_error(mut error: SkillError) -> Self {
         let invalid = |code, hint| Self::Invalid(vec![Diagnostic::new(code, &error.message).hint(hint)]);
         match error.reason {
-            _ if !error.diagnostics.is_empty() => Self::Invalid(mem::take(&mut error.diagnostics)),
+            _ if !error.diagnostics.is_empty() => {
+                Self::Invalid(Rc::into_inner(mem::take(&mut error.diagnostics)).unwrap_or_default())
+            }
             _ if error.lacks_credentials => Self::Unavailable(mem::take(&mut error.message)),
             Reason::TooLarge => invalid("too-large", "The provider must shorten the descriptor."),
             Reason::BlockedUrl => invalid("blocked-url", "The provider must list another URL."),

@@ -19,7 +19,7 @@ pub fn parse_address(typed: &str) -> Result<Url, SkillError> {
             }
         };
         let diagnostic = Diagnostic::new("invalid-url", message).expected("a domain or an absolute URL").hint(hint);
-        SkillError::invalid(Reason::InvalidInputs, "The address cannot be used", &[diagnostic])
+        SkillError::invalid(Reason::InvalidInputs, "The address cannot be used", vec![diagnostic])
     })
 }
 

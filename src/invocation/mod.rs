@@ -79,7 +79,7 @@ async fn start(
 
     let endpoint = request::endpoint_url(skill)?;
     let checked = inputs.check(&skill.parameters, session.options.argument_bytes(), session.schema_checker());
-    let checked = session.until_deadline(checked).await.ok_or_else(|| {
+    let mut checked = session.until_deadline(checked).await.ok_or_else(|| {
         let advice = "Nothing was sent. Raise timeoutMs, or import \"skill-sharing/engine\" up front.";
         session.deadline_error("the JSON Schema engine", advice)
     })?;

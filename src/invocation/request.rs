@@ -113,7 +113,7 @@ fn body(options: &Options, skill: &Skill, inputs: &InputValues) -> Result<OwnedJ
     if skill.edition == Edition::Signed {
         let errors = validation::request_errors(Source::Value(body.text()), body.as_json(), skill.edition);
         if !errors.is_empty() {
-            return Err(SkillError::invalid(Reason::InvalidInputs, "The call is not valid in edition 1.0", &errors));
+            return Err(SkillError::invalid(Reason::InvalidInputs, "The call is not valid in edition 1.0", errors));
         }
     }
     Ok(body)

@@ -114,7 +114,7 @@ pub fn read(source: Source, max_bytes: usize) -> Result<Execution, SkillError> {
     let stored = stored.map_err(|unreadable| unreadable.into_error("The execution"))?;
     let refuse = |reason, message, hint| {
         let diagnostic = Diagnostic::new("invalid-execution", message).hint(hint);
-        SkillError::invalid(reason, "The execution cannot be resumed", &[diagnostic])
+        SkillError::invalid(reason, "The execution cannot be resumed", vec![diagnostic])
     };
     let hint = "Pass what submit gave, or an error's or event's execution, whole and unchanged.";
     let fields = Fields::new(stored);

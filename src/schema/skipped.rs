@@ -42,7 +42,9 @@ impl Skipped {
     /// `subject` names the place that `pointer` gives.
     pub fn error(&self, subject: &str) -> Diagnostic {
         match self {
-            Self::Malformed(problem) => (**problem).clone(),
+            Self::Malformed(problem) => {
+                Diagnostic { hint: problem.hint.clone(), ..Diagnostic::new(problem.code, &problem.message) }
+            }
             Self::Uncompilable { problem, hint, .. } => {
                 Diagnostic::new("invalid-schema", format!("{subject} cannot be compiled: {}.", printable(problem)))
                     .hint(hint)

@@ -36,7 +36,7 @@ impl KeyDocument {
         let mut report = Report::with_limits(1, 0);
         validation::check_key_document(root, &mut report);
         if report.has_errors() {
-            return Err(SkillError::invalid(Reason::InvalidDocument, "It is not valid", &report.finish(None).errors));
+            return Err(SkillError::invalid(Reason::InvalidDocument, "It is not valid", report.finish(None).errors));
         }
 
         let fields = Fields::new(root);

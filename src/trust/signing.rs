@@ -87,5 +87,5 @@ pub fn unusable_key(cause: Cause) -> SkillError {
 }
 
 fn cannot_sign(why: Diagnostic) -> SkillError {
-    SkillError::invalid(Reason::InvalidDocument, "The document cannot be signed", &[why])
+    SkillError::invalid(Reason::InvalidDocument, "The document cannot be signed", vec![why])
 }

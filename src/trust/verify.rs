@@ -109,7 +109,7 @@ pub fn read_document(source: Source<'_>, max_bytes: usize) -> Result<Json<'_>, S
         let diagnostic = Diagnostic::new("wrong-type", "It is not a descriptor or an index.")
             .expected("object")
             .actual(root.kind().name());
-        return Err(SkillError::invalid(Reason::InvalidDocument, "The document is not valid", &[diagnostic]));
+        return Err(SkillError::invalid(Reason::InvalidDocument, "The document is not valid", vec![diagnostic]));
     }
     version::refuse_another_major(subject, source, root).map(|()| root)
 }

@@ -60,9 +60,9 @@ impl CheckedInputs<'_> {
         Self { values: Vec::new(), findings, skipped: Vec::new(), reason }
     }
 
-    pub fn require_valid(&self, skill_id: &str) -> Result<(), SkillError> {
+    pub fn require_valid(&mut self, skill_id: &str) -> Result<(), SkillError> {
         let summary = || format!("The inputs for {} are not valid", quote(skill_id));
-        let errors = &self.findings.errors;
+        let errors = std::mem::take(&mut self.findings.errors);
         if errors.is_empty() { Ok(()) } else { Err(SkillError::invalid(self.reason, &summary(), errors)) }
     }
 }

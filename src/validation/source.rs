@@ -13,12 +13,12 @@ pub enum Source<'a> {
     Bytes(&'a [u8]),
     /// A parsed value that the shell has written out again. Positions in this text would mean nothing to the caller.
     Value(&'a str),
-    /// The host refused it before copying it in.
-    Refused(&'a Unreadable),
+    /// The host refused it before copying it in, and this says why.
+    Refused(&'a dyn Fn() -> Unreadable),
 }
 
 /// Why a source cannot be read as JSON.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Unreadable {
     reason: Reason,
     diagnostic: Box<Diagnostic>,
@@ -42,7 +42,7 @@ impl<'a> Source<'a> {
         match self {
             Self::Bytes(bytes) if bytes.len() <= max_bytes => json::decode(bytes).map_err(|why| self.locate(why)),
             Self::Value(text) if text.len() <= max_bytes => Ok(text),
-            Self::Refused(unreadable) => Err(unreadable.clone()),
+            Self::Refused(why) => Err(why()),
             _ => Err(Unreadable::too_large(max_bytes)),
         }
     }
@@ -111,7 +111,7 @@ impl Unreadable {
     }
 
     pub fn into_error(self, subject: &str) -> SkillError {
-        SkillError::invalid(self.reason, &format!("{subject} cannot be read"), &[*self.diagnostic])
+        SkillError::invalid(self.reason, &format!("{subject} cannot be read"), vec![*self.diagnostic])
     }
 }
 

@@ -46,7 +46,7 @@ pub fn accept_descriptor<'a>(
     subject: &str,
 ) -> Result<Vec<Diagnostic>, SkillError> {
     let Validation { valid, errors, warnings, .. } = validate_json(source, root, DocumentKind::Descriptor, audience);
-    if valid { Ok(warnings) } else { Err(version::invalid_document(subject, root, &errors)) }
+    if valid { Ok(warnings) } else { Err(version::invalid_document(subject, root, errors)) }
 }
 
 fn read_and_validate(

@@ -58,7 +58,7 @@ pub(super) fn check<'a>(
 }
 
 /// The error for a document that has `errors`. A version that we cannot read matters more than the other errors.
-pub fn invalid_document(subject: &str, document: Json, errors: &[Diagnostic]) -> SkillError {
+pub fn invalid_document(subject: &str, document: Json, errors: Vec<Diagnostic>) -> SkillError {
     let Some(declared) = incompatible_version(document) else {
         return SkillError::invalid(Reason::InvalidDocument, &format!("{subject} is not valid"), errors);
     };
@@ -74,7 +74,7 @@ pub fn refuse_another_major<'a>(subject: &str, source: Source<'a>, document: Jso
     let Some(declared) = incompatible_version(document) else { return Ok(()) };
     let mut report = Report::new();
     check(document, Some(declared), &Path::Root, Audience::Consumer, &mut report);
-    Err(invalid_document(subject, document, &report.finish(source.locator().as_mut()).errors))
+    Err(invalid_document(subject, document, report.finish(source.locator().as_mut()).errors))
 }
 
 fn incompatible_version(document: Json<'_>) -> Option<DeclaredVersion<'_>> {

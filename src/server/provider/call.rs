@@ -90,7 +90,7 @@ fn read_request<'a>(
     let json = source.read_within(provider.max_bytes).map_err(|why| bad_request(why.into_error("The request")))?;
     let errors = validation::request_errors(source, json, provider.catalog.edition);
     if !errors.is_empty() {
-        return Err(bad_request(SkillError::invalid(Reason::InvalidDocument, "The request is not valid", &errors)));
+        return Err(bad_request(SkillError::invalid(Reason::InvalidDocument, "The request is not valid", errors)));
     }
     let request = InvocationRequest::read(json);
     if request.skill_id != skill.id {

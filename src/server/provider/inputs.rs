@@ -21,15 +21,15 @@ pub async fn check(
     let rounded = describe_rounded_integers(inputs, "", "Send it as a string, if the skill takes one.");
     if !rounded.is_empty() {
         let summary = format!("The inputs for {} are not valid", quote(&skill.id));
-        return Err(ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, &rounded)));
+        return Err(ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, rounded)));
     }
     let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
     let budget = &Budget::for_one_call();
-    let checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
+    let mut checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
     checked.require_valid(&skill.id).map_err(|error| ErrorResponse::from_error(400, &error))?;
     for (name, why) in &checked.skipped {
         let input = format!("The input {}", quote(name));
-        let internal_error = || SkillError::invalid(Reason::Unsupported, &quote(&skill.id), &[why.warning(&input)]);
+        let internal_error = || SkillError::invalid(Reason::Unsupported, &quote(&skill.id), vec![why.warning(&input)]);
         match why {
             Skipped::TooCostly => {
                 return Err(ErrorResponse::new(

@@ -49,7 +49,7 @@ pub enum Argument {
     Text(Vec<u8>),
     Bytes(Vec<u8>),
     Value(String),
-    Refused(Unreadable),
+    Refused(Box<dyn Fn() -> Unreadable>),
 }
 
 impl JsArgument {
@@ -61,12 +61,15 @@ impl JsArgument {
     pub fn copy_in(&self, max_bytes: usize) -> Argument {
         let length = self.length() as usize;
         match self.kind() {
-            _ if length > max_bytes => Argument::Refused(Unreadable::too_large(max_bytes)),
+            _ if length > max_bytes => Argument::Refused(Box::new(move || Unreadable::too_large(max_bytes))),
             ArgumentKind::Text => Argument::Text(self.utf8(length)),
             ArgumentKind::Bytes => Argument::Bytes(self.bytes().to_vec()),
             ArgumentKind::Value => Argument::Value(String::from_utf8(self.utf8(length)).unwrap_or_default()),
-            ArgumentKind::Unwritable => Argument::Refused(Unreadable::unwritable(&String::from(self.text()))),
-            ArgumentKind::TooDeep => Argument::Refused(Unreadable::too_deep()),
+            ArgumentKind::Unwritable => {
+                let culprit = String::from(self.text());
+                Argument::Refused(Box::new(move || Unreadable::unwritable(&culprit)))
+            }
+            ArgumentKind::TooDeep => Argument::Refused(Box::new(Unreadable::too_deep)),
         }
     }
 
@@ -95,7 +98,7 @@ impl Argument {
         match self {
             Self::Text(bytes) | Self::Bytes(bytes) => Source::Bytes(bytes),
             Self::Value(text) => Source::Value(text),
-            Self::Refused(unreadable) => Source::Refused(unreadable),
+            Self::Refused(why) => Source::Refused(why),
         }
     }
 

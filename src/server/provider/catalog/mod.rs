@@ -51,7 +51,7 @@ impl Catalog {
         };
         let verdict = validation::validate(Source::Value(&index.write("", [])), DocumentKind::Index, Audience::Author);
         if !verdict.valid {
-            return Err(SkillError::invalid(Reason::InvalidDocument, "The provider is not valid", &verdict.errors));
+            return Err(SkillError::invalid(Reason::InvalidDocument, "The provider is not valid", verdict.errors));
         }
         if edition == Edition::Signed {
             // A document that cannot be signed should fail now, and not at the first request.

@@ -108,5 +108,5 @@ fn check_descriptor(descriptor: &OwnedJson, summary: &Summary, position: usize) 
     }
     let subject =
         format!("The skill {}, at skills[{position}], is not valid", quote(&summary.id().unwrap_or_default()));
-    Err(SkillError::invalid(Reason::InvalidDocument, &subject, &errors))
+    Err(SkillError::invalid(Reason::InvalidDocument, &subject, errors))
 }
