@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { indexAt } from "../behaviour/fixtures.js";
-import { open, openPage } from "../harness/playground.js";
+import { constrained, indexAt } from "../behaviour/fixtures.js";
+import { heldBack, open, openPage } from "../harness/playground.js";
 import { serve } from "../harness/serve.js";
 
 const LOOKS = ["light", "dark"].flatMap((colorScheme) => [1280, 360].map((width) => ({ colorScheme, width })));
 
 for (const { colorScheme, width } of LOOKS) {
   test(`no view has a violation, or scrolls sideways, in ${colorScheme} at ${width} px`, async (t) => {
-    const { page, sees, field, press, discover } = await openPage(t, {
+    const { page, sees, field, press, discover, tab, paste, typeKey } = await openPage(t, {
       colorScheme,
       viewport: { width, height: 800 },
     });
@@ -30,7 +30,6 @@ for (const { colorScheme, width } of LOOKS) {
       );
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, String(text));
     }
-    const tab = (name) => page.getByRole("tab", { name }).click();
 
     await audit("Valid descriptor");
     await field("Samples").selectOption("An index");
@@ -38,18 +37,29 @@ for (const { colorScheme, width } of LOOKS) {
     await field("Samples").selectOption("Broken: common slips");
     await press("Copy");
     await audit("5 errors");
+    const engine = heldBack((route) => route.abort());
+    await page.route("**/engine.js", engine.fetch);
+    await paste(constrained({ pattern: "^a" }, ""));
+    await audit("Downloading the schema engine");
+    engine.release();
+    await audit("could not be checked");
+    await page.evaluate(() => (location.hash = "v%3D1%26document%3Dx"));
+    await audit("percent-encoded");
     await tab("Try a skill");
     await audit("Choose a skill");
     await tab("Discover");
     await audit("See what a provider offers");
     await discover(closed.origin);
     await audit("CORS keeps");
-    await discover(origin);
+    await discover(`${origin}/index.json?key=1`);
+    await typeKey("sk-0123456789");
     await audit("was rejected");
+    await press("Share");
+    await audit("This address may hold a key");
+    await press("Close");
     await discover("tampered.demo.invalid");
     await audit("changed after signing");
     await discover("demo.invalid");
-    await page.getByText("Credentials, for").click();
     await audit("6 skills");
     await press("Try Convert a length");
     await press("Call");
@@ -67,6 +77,14 @@ for (const { colorScheme, width } of LOOKS) {
     await press("Approve");
     await page.locator(".log summary").first().click();
     await audit('"approved": true');
+    await tab("Discover");
+    await press("Try Ask for approval");
+    await field("request").fill("A long one. ".repeat(2000));
+    await press("Call");
+    await press("Approve");
+    await audit("Page 1 of 2");
+    const tabHeights = await page.getByRole("tab").evaluateAll((tabs) => tabs.map((one) => one.offsetHeight));
+    assert.deepEqual(tabHeights, [32, 32, 32]);
   });
 }
 

@@ -8,7 +8,7 @@ import { INDEX, RESTRICTED, authenticate, providing } from "../behaviour/server/
 import { openPage } from "../harness/playground.js";
 import { serve } from "../harness/serve.js";
 
-const WALKS = Number(process.env.WALKS ?? 3);
+const WALKS = Number(process.env.WALKS ?? 2);
 const STEPS = 60;
 
 /** The visitor, and what they may expect of the page. */

@@ -124,7 +124,7 @@ test("a registry's cards name their hosts, and a list that may be cut short says
 test("a forgery stands out on the listing and on each card", async (t) => {
   const { page, discover, sees } = await openPage(t);
   await discover("tampered.demo.invalid");
-  await sees("It may be forged");
+  await sees("Do not believe what it says");
   assert.equal(await page.locator(".cards .card.forged").count(), 2);
   await discover("signed.demo.invalid");
   await sees("Verified");

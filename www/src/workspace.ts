@@ -150,7 +150,11 @@ export class Workspace {
   #restore(place: Place): void {
     const isOtherListing = place.listing?.id !== this.#place.listing?.id;
     this.#place = place;
-    if (isOtherListing) this.address = this.lookup?.target ?? place.listing?.target ?? "";
+    if (isOtherListing) {
+      this.address = this.lookup?.target ?? place.listing?.target ?? "";
+      // The visitor did not type this address, so a key that waits for one is not meant for it.
+      this.keyring.dropUnassigned();
+    }
     this.#go({}, "replace");
   }
 

@@ -19,7 +19,7 @@ export function TrustLine({ trust }: { trust: Trust }) {
   return (
     <p class={`trust ${look}`}>
       <span class={`badge ${trust.status}`}>{LABELS[trust.status]}</span> {describeTrust(trust)}{" "}
-      {mayBeForged(trust) && <strong>It may be forged, so do not believe what it says.</strong>}
+      {mayBeForged(trust) && <strong>Do not believe what it says.</strong>}
     </p>
   );
 }

@@ -70,13 +70,13 @@ export function Report({ checking, editor, onTry }: ReportProps) {
   const parsed = useMemo(() => isValid && JSON.parse(text.trim()), [text, isValid]);
   return (
     <section class="report">
-      <div class="card-head">
+      <div class="card-head one-line">
         <div aria-live="polite">
           <h2 class={`verdict ${mood}`}>{headline}</h2>
           {note && <p class="muted">{note}</p>}
         </div>
         {distinctFixes(problems).length > 0 && (
-          <button class="accented" onClick={() => editor.current?.mend(changesForAll)}>
+          <button class="small primary" onClick={() => editor.current?.mend(changesForAll)}>
             Fix all
           </button>
         )}
