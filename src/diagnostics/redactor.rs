@@ -67,9 +67,9 @@ impl Redactor {
                 continue;
             }
             let is_fixed = match author {
-                Author::Us if json.has_key(key) => ENUMERATED.iter().any(|name| key.is_str(name)),
-                Author::Us => json.has_key(token),
-                Author::Server => json.has_key(token) && PROTOCOL_KEYS.contains(&&*content),
+                Author::Us if json.is_key_token(key) => ENUMERATED.iter().any(|name| key.is_str(name)),
+                Author::Us => json.is_key_token(token),
+                Author::Server => json.is_key_token(token) && PROTOCOL_KEYS.contains(&&*content),
             };
             if !is_fixed {
                 let start = json.offset_of(token);

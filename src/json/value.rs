@@ -125,7 +125,7 @@ impl<'a> Json<'a> {
     }
 
     /// Whether one of this value's `tokens` is a key.
-    pub fn has_key(self, token: Json) -> bool {
+    pub fn is_key_token(self, token: Json) -> bool {
         let after = self.0.get(self.offset_of(token).saturating_add(token.0.len())..);
         after.is_some_and(|after| after.trim_ascii_start().starts_with(':'))
     }

@@ -39,7 +39,11 @@ after(() => Promise.all([browser.close(), site.close()]));
 export function heldBack(handler) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  return { release, fetch: async (request) => (request.method !== "OPTIONS" && (await released), handler(request)) };
+  async function fetch(request) {
+    if (request.method !== "OPTIONS") await released;
+    return handler(request);
+  }
+  return { release, fetch };
 }
 
 export const open = (json, init) => Response.json(json, { ...init, headers: { "access-control-allow-origin": "*" } });

@@ -62,7 +62,11 @@ test("a bad request gets a 4xx that names the cause, and runs nothing", async ()
     [call({ inputs: {} }), 400, /"text" is required/],
     [call({ inputs: { text: 1 } }), 400, /must be a string/],
     [call({ inputs: { text: "", loud: true } }), 400, /"loud" is not one/],
-    [post(ask, JSON.stringify(callBody()).replace('"hi"', "[-1e999]")), 400, /-1e999, which a JavaScript number cannot hold/],
+    [
+      post(ask, JSON.stringify(callBody()).replace('"hi"', "[-1e999]")),
+      400,
+      /-1e999, which a JavaScript number cannot hold/,
+    ],
     [call({ skill_id: "other" }), 400, /skill_id is "other"/],
     [call({ context: { timeout_ms: 0 } }), 400, /at least 1/],
     [call({}, { "content-encoding": "gzip" }), 415, /compressed/],
