@@ -46,6 +46,24 @@ export default {
     expect(String(await rejection(toolsOf(fetch, { credentials: { apiKey: "ann" } })))).to.match(/TypeError.*origins/);
   },
 
+  async "an integer that JavaScript would round is given as a string of its digits"() {
+    const text = String.raw`a\\\" 1234567890123456789 \\`;
+    for (const [output, expected] of [
+      ['{"id":1234567890123456789}', { id: "1234567890123456789" }],
+      ["-9007199254740993", "-9007199254740993"],
+      [
+        `["${text}", 9007199254740993, 9007199254740992, 6.0220e23, 0.12345678901234567890, 1e999]`,
+        [JSON.parse(`"${text}"`), "9007199254740993", 2 ** 53, 6.022e23, 0.12345678901234568, "1e999"],
+      ],
+      // There are more of them than the warnings list.
+      [`[${Array(150).fill("9007199254740993")}]`, Array(150).fill("9007199254740993")],
+    ]) {
+      const reply = `{"execution_id":"e1","status":"completed","output":${output}}`;
+      const { execute } = await toolOf(descriptorAt(ORIGIN), undefined, { fetch: () => new Response(reply) });
+      expect(await execute(INPUTS)).to.eql(expected);
+    }
+  },
+
   async "names are unique, fit every API, and do not depend on the other skills"() {
     const long = "a.".repeat(60);
     const ids = ["a.b", "a_b", "a/b", "a..b", "A.b", "1.b", "翻訳", "要約", `x${long}z`, `y${long}z`];

@@ -1,13 +1,18 @@
 // Discovered skills, as tools for a model.
 import type { ClientOptions } from "../client.js";
 import { SkillError } from "../error.js";
+import { exactOutputText } from "../exact-output.js";
 import { aFunction, rule } from "../rules.js";
-import type { Discovery, SkillEntry } from "../types.js";
+import type { Discovery, Result, SkillEntry } from "../types.js";
+import { parseKeepingDigits } from "./digits.js";
 import { type Loaded, loadTools } from "./loading.js";
 import type { SkillTool, ToolDefinition } from "./skill-tool.js";
 
 export interface Tool extends ToolDefinition {
-  /** Returns the skill's output. It rejects with a `SkillError` whose message is written for the model. */
+  /**
+   * Returns the skill's output, in which an integer that JavaScript would round is a string of its digits.
+   * It rejects with a `SkillError` whose message is written for the model.
+   */
   execute(this: void, inputs?: object, options?: { signal?: AbortSignal | undefined }): Promise<unknown>;
 }
 
@@ -40,7 +45,13 @@ export async function toTools(discovery: Discovery | readonly Discovery[], optio
 }
 
 function publicTool({ definition, call }: SkillTool): Tool {
-  return { ...definition, execute: async (inputs, options) => (await call(inputs, options?.signal)).output };
+  return { ...definition, execute: async (inputs, options) => outputOf(await call(inputs, options?.signal)) };
+}
+
+/** A model never sees the result's warnings, so it would take a rounded id for the real one. */
+function outputOf(result: Result): unknown {
+  const exactText = exactOutputText(result);
+  return exactText === undefined ? result.output : parseKeepingDigits(exactText);
 }
 
 function warn({ message }: SkillError, { descriptor_url }: SkillEntry): void {

@@ -1,0 +1,24 @@
+// The digits of numbers that are too long for a double.
+
+/** An escape, a quote or a number. Strings are not matched whole, as a long one could overflow the matcher's stack. */
+const TOKEN = /\\.|"|-?\d[\d.eE+-]*/g;
+
+/** The digits of a written number, without its exponent and without leading or trailing zeros. */
+export function significantDigits(number: string): string {
+  return /[1-9](\d*[1-9])?/.exec(number.replace(/e.*/i, "").replace(".", ""))?.[0] ?? "";
+}
+
+function isRoundedInteger(written: string): boolean {
+  const value = Number(written);
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER && significantDigits(written) !== significantDigits(String(value));
+}
+
+/** Like `JSON.parse`, but an integer that it would round becomes a string, exactly as it is written. */
+export function parseKeepingDigits(json: string): unknown {
+  let isInString = false;
+  const quoted = json.replace(TOKEN, (token) => {
+    if (token === '"') isInString = !isInString;
+    return !isInString && isRoundedInteger(token) ? `"${token}"` : token;
+  });
+  return JSON.parse(quoted);
+}
