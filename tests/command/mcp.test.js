@@ -211,6 +211,44 @@ test("a long integer keeps its digits in an output, and is refused as an argumen
   assert.deepEqual([result.content, result.structuredContent], [[{ type: "text", text: exact }], undefined]);
 });
 
+test("a large argument of few digits is taken where the schema says number, and nowhere else", async (t) => {
+  const input = (name, type, schema) => ({ name, type, description: "", required: false, schema });
+  const sample = {
+    properties: { mass: { $ref: "#/$defs/amount" }, id: { type: "integer" } },
+    $defs: { amount: { anyOf: [{ type: "number" }, { type: "null" }] } },
+  };
+  const call = await callerOf(t, {
+    takes: {
+      inputs: [
+        input("amount", "number"),
+        input("id", "integer"),
+        input("pair", "array", { prefixItems: [{ type: "integer" }], items: { type: "number" } }),
+        input("sample", "object", sample),
+        input("totals", "object", { additionalProperties: { type: "number" } }),
+      ],
+      answer: async (request) => Response.json((await request.json()).inputs),
+    },
+  });
+  for (const inputs of [
+    { amount: 6.022e23 },
+    { amount: -1.23456789012345e18 },
+    { pair: [1, 1e18] },
+    { sample: { mass: 5.972e24 } },
+    { totals: { constructor: 1e18 } },
+  ]) {
+    assert.deepEqual((await call("takes", inputs)).structuredContent, inputs);
+  }
+  for (const inputs of [
+    { amount: 1.234567890123456e18 },
+    { id: 1e18 },
+    { pair: [1e18] },
+    { sample: { id: 1e18 } },
+    { sample: { other: 1e18 } },
+  ]) {
+    assert.match((await call("takes", inputs)).content[0].text, /too large for MCP/, JSON.stringify(inputs));
+  }
+});
+
 test("a target or a descriptor that stalls holds up no other tool, and is announced when it answers", async (t) => {
   let release;
   const stalls = new Promise((resolve) => (release = resolve));

@@ -1,9 +1,9 @@
 // Answers an MCP host's requests.
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { SkillError } from "../load-inline.js";
-import { explainToModel, invalidArgument } from "../tools/advice.js";
 import type { SkillTool } from "../tools/skill-tool.js";
 import type { Catalog } from "./mcp-catalog.js";
+import { refuseLostDigits } from "./mcp-numbers.js";
 import { MESSAGE_BYTES, bytesOf, errorResult, resultOf } from "./mcp-results.js";
 import { clipped } from "./terminal.js";
 
@@ -70,33 +70,10 @@ async function find(catalog: Catalog, name: string): Promise<SkillTool> {
 
 async function call(tool: SkillTool, inputs: object | undefined, signal: AbortSignal): Promise<CallToolResult> {
   try {
-    refuseUnsafeIntegers(inputs ?? {});
+    refuseLostDigits(inputs ?? {}, tool.definition.inputSchema);
     return resultOf(tool, await tool.call(inputs, signal));
   } catch (error) {
     if (!(error instanceof SkillError)) throw error;
     return errorResult(error.message);
   }
-}
-
-/** The arguments have been parsed by the time we see them, so such an integer may already be another one. */
-function refuseUnsafeIntegers(inputs: object): void {
-  const [name] = Object.entries(inputs).find(([, value]) => holdsUnsafeInteger(value)) ?? [];
-  if (name === undefined) return;
-  const problem = {
-    code: "unsafe-integer",
-    path: "",
-    message: `The input ${JSON.stringify(clipped(name, 200))} holds an integer too large for MCP to carry exactly.`,
-    hint: "Send its digits as a string. If the skill takes no string there, tell the user, and do not round it.",
-  };
-  throw explainToModel(invalidArgument(problem));
-}
-
-/** It does not recurse, because nothing has limited the depth yet. */
-function holdsUnsafeInteger(input: unknown): boolean {
-  const values = [input];
-  for (const value of values) {
-    if (Number.isInteger(value) && !Number.isSafeInteger(value)) return true;
-    if (typeof value === "object" && value) for (const member of Object.values(value)) values.push(member);
-  }
-  return false;
 }
