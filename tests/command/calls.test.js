@@ -270,3 +270,27 @@ test("invoke and wait print an output's long integers exactly, and as text", asy
     assert.equal(json().status, "completed");
   }
 });
+
+test("a descriptor's file is read as a consumer reads it, and a long default keeps its digits", async () => {
+  const bodies = [];
+  const { origin } = await serve(async (request) => {
+    bodies.push(await request.text());
+    return Response.json({ execution_id: "e1", status: "completed", output: 1 });
+  });
+  const inputs = [{ name: "id", type: "integer", description: "", required: false, default: "LONG" }];
+  const save = (changes) => {
+    const text = JSON.stringify({ ...descriptorAt(origin), inputs, ...changes }, null, 2);
+    consumer.write("saved.json", text.replace('"LONG"', "1234567890123456789"));
+    return text.split("\n");
+  };
+  save({ documentation_url: null, created_at: "last week" });
+  const { code, stderr } = await run(["invoke", "saved.json"]);
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /warning[^]*created_at/);
+  assert.match(bodies[0], /"id":1234567890123456789\b/);
+
+  const line = save({ access: "open" }).indexOf('  "access": "open",') + 1;
+  const { error } = (await run(["invoke", "saved.json", "--json"])).json();
+  const [{ path, location }] = error.details;
+  assert.deepEqual([path, location.line, location.column, bodies.length], ["/access", line, 13, 1]);
+});

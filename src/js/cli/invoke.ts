@@ -4,9 +4,9 @@ import {
   type Client,
   type Discovery,
   type Execution,
+  type SkillEntry,
   SkillError,
   createClient,
-  parseDescriptor,
 } from "../load-inline.js";
 import { originOf } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
@@ -51,10 +51,12 @@ async function find(client: Client, replay: Replay, target: string, id: string |
   return { skill, descriptor: skill.descriptor ?? (await replay.record(() => client.getDescriptor(skill))) };
 }
 
-async function open(file: string, id: string | undefined) {
-  const descriptor = parseDescriptor(await readBytes(file, DOCUMENT_BYTES));
+async function open(client: Client, file: string, id: string | undefined) {
+  // The core takes a skill as bytes too. Unlike a parsed value, they keep their line numbers and all their digits.
+  const skill = (await readBytes(file, DOCUMENT_BYTES)) as unknown as SkillEntry;
+  const descriptor = await client.getDescriptor(skill);
   if (id !== undefined && id !== descriptor.id) throw notFound(`${file} describes ${descriptor.id}, not ${id}.`);
-  return { skill: descriptor, descriptor };
+  return { skill, descriptor };
 }
 
 /** A missing `skill.json` is not looked up as a domain. */
@@ -70,7 +72,7 @@ export async function invoke(target: string, id: string | undefined, flags: Flag
   const inputsFor = await readInputs(flags);
   const { skill, descriptor } = await (addresses.length > 0
     ? find(client, replay, target, id, flags)
-    : open(target, id));
+    : open(client, target, id));
   const inputs = inputsFor(descriptor);
   const { idempotencyKey } = flags;
   if (flags.wait) {
