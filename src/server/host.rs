@@ -24,17 +24,27 @@ pub trait IncomingRequest {
     fn header(&self, name: &str) -> Option<String>;
     /// Whether the operator's own code has read the body.
     fn is_body_used(&self) -> bool;
-    /// Returns `None` if there are more than `max_bytes`. It stops reading there, unless the body `has_known_length`.
-    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Option<Vec<u8>>, Cause>;
+    /// It stops reading past `max_bytes`, unless the body `has_known_length`.
+    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Vec<u8>, BodyError>;
     /// Whatever is done after this is background work.
     fn respond(&self, response: Response);
 }
 
+pub enum BodyError {
+    TooLarge,
+    OutOfMemory,
+    Unreadable,
+}
+
 /// The `Store` of `src/js/stores/store.ts`, which states the contract. The servers call it through `super::store`.
 pub trait Store {
+    /// A row that the host keeps. In wasm it is a JavaScript object, so it takes none of our memory while we wait.
+    type HeldRow;
+
+    fn hold(&self, row: Row) -> Self::HeldRow;
     async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError>;
     /// Writes the row only if its key has the value `expected`, and returns whether it did.
-    async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError>;
+    async fn swap(&self, row: &Self::HeldRow, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError>;
     async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError>;
     /// Returns keys with their values.
     async fn list(
@@ -46,10 +56,12 @@ pub trait Store {
     ) -> Result<Vec<(String, String)>, StoreError>;
 }
 
-/// In either case, the call may have taken effect.
+/// In each case, the call may have taken effect.
 pub enum StoreError {
     Failed(Cause),
     TimedOut,
+    /// There is no room for a value that the store gave.
+    OutOfMemory,
 }
 
 /// A key, and its new value, or `None` to delete it.

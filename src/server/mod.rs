@@ -14,5 +14,5 @@ mod retry;
 mod serve;
 mod store;
 
-pub use host::{Change, IncomingRequest, Platform, Row, Store, StoreError};
+pub use host::{BodyError, Change, IncomingRequest, Platform, Row, Store, StoreError};
 pub use response::Response;

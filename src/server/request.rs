@@ -4,13 +4,16 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::{error_response::ErrorResponse, host::IncomingRequest};
+use super::{
+    error_response::ErrorResponse,
+    host::{BodyError, IncomingRequest},
+};
 use crate::{
     address::{Url, form},
     diagnostics::wording::{alternatives, printable, quote},
     error::{Code, Reason, SkillError},
     http::headers,
-    limits, memory,
+    limits,
     model::{CapabilityType, Method},
 };
 
@@ -73,19 +76,16 @@ pub async fn json_body(request: &impl IncomingRequest, max_bytes: usize) -> Resu
     // piece is safe, and several times faster.
     let has_known_length =
         stated_length.is_some() && request.header("host").is_some() && request.header("transfer-encoding").is_none();
-    let body = request.body(max_bytes, has_known_length).await;
-    let body = match body {
+    let body = request.body(max_bytes, has_known_length).await.map_err(|error| match error {
+        BodyError::TooLarge => too_large(),
+        BodyError::OutOfMemory => ErrorResponse::unavailable(SkillError::out_of_memory("a request's body")),
         // Node's adapters find out only now that middleware has read the request that they wrap.
-        Err(_) if request.is_body_used() => return Err(body_already_read()),
-        body => body.map_err(|_| ErrorResponse::new(400, "The request's body broke off before its end."))?,
-    };
-    let body = body.ok_or_else(too_large)?;
+        BodyError::Unreadable if request.is_body_used() => body_already_read(),
+        BodyError::Unreadable => ErrorResponse::new(400, "The request's body broke off before its end."),
+    })?;
     // Others give an empty body instead.
     if body.is_empty() && (stated_length > Some(0) || request.header("transfer-encoding").is_some()) {
         return Err(body_already_read());
-    }
-    if !memory::has_room_to_process(body.len()) {
-        return Err(ErrorResponse::unavailable(SkillError::out_of_memory("a request's body")));
     }
     Ok(body)
 }

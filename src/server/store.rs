@@ -50,15 +50,33 @@ pub async fn write(host: &(impl Platform + Store), changes: &[Change]) -> Result
     repeat_if_stalled(host, "write", timeout_ms(changes.len(), bytes), |ms| host.write(changes, ms)).await
 }
 
+/// A row that is ready for any number of swaps.
+pub struct PreparedRow<Host: Store> {
+    pub key: String,
+    timeout_ms: f64,
+    held: Host::HeldRow,
+}
+
+pub fn prepare<Host: Store>(host: &Host, row: Row) -> PreparedRow<Host> {
+    PreparedRow { key: row.key.clone(), timeout_ms: timeout_ms(1, row.value.len()), held: host.hold(row) }
+}
+
 /// It is not repeated here, because a second swap would lose to the first if that went through.
-pub async fn swap(host: &(impl Platform + Store), row: &Row, expected: Option<&str>) -> Result<bool, SkillError> {
-    let ms = timeout_ms(1, row.value.len());
-    host.swap(row, expected, ms).await.map_err(|error| explain(host, "swap", ms, error))
+pub async fn swap<Host: Platform + Store>(
+    host: &Host,
+    row: &PreparedRow<Host>,
+    expected: Option<&str>,
+) -> Result<bool, SkillError> {
+    let ms = row.timeout_ms;
+    host.swap(&row.held, expected, ms).await.map_err(|error| explain(host, "swap", ms, error))
 }
 
 /// Reads the key of a swap that did not succeed. It is not repeated either, and has as long as the swap had.
-pub async fn read_back(host: &(impl Platform + Store), row: &Row) -> Result<Option<String>, SkillError> {
-    let ms = timeout_ms(1, row.value.len());
+pub async fn read_back<Host: Platform + Store>(
+    host: &Host,
+    row: &PreparedRow<Host>,
+) -> Result<Option<String>, SkillError> {
+    let ms = row.timeout_ms;
     let values = host.get(std::slice::from_ref(&row.key), ms).await;
     Ok(values.map_err(|error| explain(host, "get", ms, error))?.pop().flatten())
 }
@@ -81,6 +99,7 @@ async fn repeat_if_stalled<T, Call: Future<Output = Result<T, StoreError>>>(
 fn explain(platform: &impl Platform, method: &str, timeout_ms: f64, error: StoreError) -> SkillError {
     match error {
         StoreError::Failed(cause) => store_failure(cause),
+        StoreError::OutOfMemory => SkillError::out_of_memory("a value from the store"),
         StoreError::TimedOut => {
             platform.report(stalled(method, timeout_ms));
             SkillError::new(Code::EndpointUnreachable, Reason::Provider, "The store failed to answer in time.".into())

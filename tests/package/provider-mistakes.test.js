@@ -28,6 +28,30 @@ test("a run that is an async generator fails, and the cause is named", async () 
   assert.match(errors[0].message, /AsyncGenerator/);
 });
 
+test("a deferred run that is a generator fails too, but whatever else it returns is ignored", async () => {
+  async function outcomeOf(run) {
+    const { call, poll, idle, errors } = fixtures.providing(
+      { ...fixtures.DEFERRED, run },
+      { store: server.memoryStore() },
+    );
+    const { execution_id } = (await call()).body;
+    await idle();
+    return { ...(await poll(execution_id)).body, errors };
+  }
+  for (const run of [async function* () {}, function* () {}]) {
+    const { status, error, errors } = await outcomeOf(run);
+    assert.equal(status, "failed");
+    assert.match(error.message, /Generator/);
+    assert.match(errors[0].message, /Generator/);
+  }
+  for (const reply of [1n, new Response(), new Map().keys(), new ReadableStream(), "a".repeat(9e6)]) {
+    const { status, errors } = await outcomeOf(() => reply);
+    assert.deepEqual([status, errors], ["running", []]);
+  }
+  const tooLarge = new server.SkillError("EXECUTION_FAILED", "a".repeat(9e6));
+  assert.equal((await outcomeOf(() => Promise.reject(tooLarge))).status, "failed");
+});
+
 test("a Zod schema in the place of a JSON Schema goes to onError at construction", () => {
   const zod = z.object({ name: z.string() });
   for (const [place, skill] of [

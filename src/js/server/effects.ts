@@ -102,7 +102,8 @@ export class Effects<Options extends ServerOptions> {
   }
 
   swap(row: Row, expected: string | undefined, timeoutMs: number): Promise<boolean | null> {
-    return this.#callStore(timeoutMs, async (store) => Boolean(await store.swap(row, expected)));
+    // The row may be offered again, so the store gets a copy that it is free to change.
+    return this.#callStore(timeoutMs, async (store) => Boolean(await store.swap({ ...row }, expected)));
   }
 
   write(changes: [key: string, value: string | null][], timeoutMs: number): Promise<undefined | null> {

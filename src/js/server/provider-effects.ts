@@ -1,6 +1,7 @@
 // The operator's `authenticate`, `run` and keys, wrapped for `src/wasm/server/effects.rs`.
 import { runEngine } from "../engine-slot.js";
 import { sign } from "../keys.js";
+import { tagOf } from "../values.js";
 import type { Principal as CorePrincipal, Job } from "../wasm/server.js";
 import { Effects } from "./effects.js";
 import { CRASH, type Outcome, outputOutcome, thrownOutcome } from "./outcome.js";
@@ -51,7 +52,8 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     // The signal is made on first use, because that is slow and few skills ask for it.
     const signal = () => (this.#controller ??= new AbortController()).signal;
     try {
-      const output = await this.options.skills[skill]?.run(JSON.parse(inputs), {
+      const definition = this.options.skills[skill];
+      const output = await definition?.run(JSON.parse(inputs), {
         principal: this.#principal,
         caller: JSON.parse(caller),
         context: context ? JSON.parse(context) : {},
@@ -61,7 +63,9 @@ export class ProviderEffects extends Effects<ProviderOptions> {
           return signal();
         },
       });
-      this.#outcome = outputOutcome(output);
+      // What a deferred skill returns is ignored. But a generator's body has not run, so that must fail as an output.
+      const isIgnored = definition?.deferred && !/^(Async)?Generator$/.test(tagOf(output));
+      this.#outcome = outputOutcome(isIgnored ? undefined : output);
     } catch (error) {
       const isOurAbort = this.#controller?.signal.aborted && error === this.#controller.signal.reason;
       this.#outcome = isOurAbort ? CRASH : thrownOutcome(error, () => this.notifyOperator(error));

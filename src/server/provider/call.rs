@@ -68,12 +68,12 @@ pub async fn handle(
     // The run may take long, and these may be megabytes.
     drop((body, inputs));
     if !provider.has_store {
-        let outcome = run::wait(provider, host, &record).await;
+        let outcome = run::wait(provider, host, &record).await.map(|finished| finished.outcome);
         let end = run::final_state(provider, host, &record, outcome);
         return Ok(record.ended(end, host.epoch_ms()).status_response(host));
     }
     if skill.is_deferred {
-        host.wait_for_run(HANDOVER_MS.min(record.timeout_ms()), 0).await;
+        host.wait_for_run(HANDOVER_MS.min(record.timeout_ms())).await;
     }
     let response = record.accepted_response(host);
     *background = Some(BackgroundWork::StoreResult(record));

@@ -16,7 +16,7 @@ use super::{
     record::{self, ExecutionRecord},
     run,
     setup::Provider,
-    storage::{self, Claim, StoredExecution},
+    storage::{self, Claim, Replacement, StoredExecution},
 };
 use crate::{
     error::SkillError,
@@ -89,6 +89,7 @@ async fn end_if_abandoned(
     };
     let mut ended = stored.record.ended(end, host.epoch_ms());
     ended.writer = record::new_writer(host);
+    let ended = Replacement::new(host, ended);
     retry::quickly(host, async || storage::replace(host, &stored, &ended).await).await
 }
 

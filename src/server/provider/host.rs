@@ -13,8 +13,8 @@ pub trait ProviderHost: Platform + IncomingRequest + Store + SchemaEngine {
     async fn authenticate(&self) -> Result<Option<Principal>, Cause>;
     /// Calls a skill's `run`. One request starts one run at most.
     fn start_run(&self, job: &Job);
-    /// Waits up to `ms` for that run to end. A result of more than `max_bytes` may come back as `TooLarge`.
-    async fn wait_for_run(&self, ms: f64, max_bytes: usize) -> Option<RunOutcome>;
+    /// Waits up to `ms` for that run to end.
+    async fn wait_for_run(&self, ms: f64) -> Option<impl HeldOutcome>;
     /// Aborts that run's signal.
     fn abort_run(&self);
     /// Signs with `signing.privateKey`.
@@ -47,16 +47,24 @@ pub struct Job<'a> {
     pub mandate_ref: Option<&'a str>,
 }
 
+/// A `RunOutcome` that the host keeps until there is room for it.
+pub trait HeldOutcome {
+    /// Copies it in. A result of more than `max_bytes` may come back as `TooLarge`.
+    fn read(&self, max_bytes: usize) -> RunOutcome;
+}
+
 /// What a skill's `run` gave, or what the operator passed to `complete` or `fail`.
 #[derive(Clone)]
 pub enum RunOutcome {
-    /// The output as JSON text, if there was one.
+    /// The output as JSON text, if there was one. What a deferred `run` returns is no output.
     Output(Option<String>),
     /// An error that is meant for the caller, as JSON text.
     Error(String),
     /// Any other exception. The operator has been told of it.
     Crash,
     TooLarge,
+    /// There is no room for the result at present.
+    OutOfMemory,
     /// The result has no JSON form. This names what it holds, such as "a BigInt".
     Unwritable(String),
 }

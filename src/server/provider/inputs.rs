@@ -5,6 +5,7 @@ use crate::{
     diagnostics::{describe_rounded_integers, wording::quote},
     error::{Reason, SkillError},
     json::{self, Json, OwnedJson},
+    memory,
     schema::{Budget, Checker, Skipped},
     server::error_response::ErrorResponse,
     validation::{Inputs, Source},
@@ -23,6 +24,7 @@ pub async fn check(
         let summary = format!("The inputs for {} are not valid", quote(&skill.id));
         return Err(ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, rounded)));
     }
+    let bytes = inputs.text().len();
     let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };
     let budget = &Budget::for_one_call();
     let mut checked = inputs.check(&skill.parameters, max_bytes, Some(Checker { host, budget })).await;
@@ -41,6 +43,10 @@ pub async fn check(
             // The fault is in the operator's schema. No caller can cause it or mend it, so the call goes ahead.
             Skipped::Malformed(_) | Skipped::Uncompilable { .. } => host.report(internal_error()),
         }
+    }
+    // Other calls may have taken the room while this one waited for the engine.
+    if !memory::has_room_to_process(bytes) {
+        return Err(ErrorResponse::unavailable(SkillError::out_of_memory("a request's body")));
     }
     Ok(json::write_object(&checked.values))
 }

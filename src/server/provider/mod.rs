@@ -34,7 +34,7 @@ use crate::{
     model::{Access, Method},
 };
 use call::BackgroundWork;
-pub use host::{Job, Principal, ProviderHost, RunOutcome};
+pub use host::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome};
 pub use options::ProviderOptions;
 pub use results::end_from_outside;
 use route::Route;

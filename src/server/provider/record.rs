@@ -57,16 +57,12 @@ pub struct FinalState {
     pub result: Option<OwnedJson>,
 }
 
-/// A row and a response both have members of their own, and then the status and the result.
+/// A row and a response both have members of their own, and then the status. The result comes last.
 #[derive(Serialize)]
-struct WithStatus<'a, T> {
+struct WithStatus<T> {
     #[serde(flatten)]
     members: T,
     status: ExecutionStatus,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<&'a OwnedJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a OwnedJson>,
 }
 
 #[derive(Serialize)]
@@ -158,7 +154,7 @@ impl ExecutionRecord {
         let fields = Fields::new(json::parse(value).ok()?);
         fields.number("format").filter(|format| *format == f64::from(FORMAT))?;
         let status = fields.parsed("status", ExecutionStatus::parse)?;
-        let result = fields.even_if_null(if status == ExecutionStatus::Completed { "output" } else { "error" });
+        let result = fields.even_if_null(result_name(status));
         Some(Self {
             format: FORMAT,
             execution_id: fields.text("execution_id")?,
@@ -212,8 +208,14 @@ impl ExecutionRecord {
 
     fn write_with_status(&self, members: impl Serialize, status_if_unfinished: ExecutionStatus) -> String {
         let status = self.final_status().unwrap_or(status_if_unfinished);
-        let result = self.end.as_ref().and_then(|end| end.result.as_ref());
-        let (output, error) = if status == ExecutionStatus::Completed { (result, None) } else { (None, result) };
-        json::write(&WithStatus { members, status, output, error }).into_text()
+        let mut object = json::write(&WithStatus { members, status }).into_text();
+        let Some(result) = self.end.as_ref().and_then(|end| end.result.as_ref()) else { return object };
+        // The result is joined on by hand, as a serialiser's buffer would grow to twice its size.
+        object.pop();
+        [&object, ",\"", result_name(status), "\":", result.text(), "}"].concat()
     }
+}
+
+fn result_name(status: ExecutionStatus) -> &'static str {
+    if status == ExecutionStatus::Completed { "output" } else { "error" }
 }

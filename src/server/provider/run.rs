@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{
-    host::{ProviderHost, RunOutcome},
+    host::{HeldOutcome, ProviderHost, RunOutcome},
     record::{ExecutionRecord, FinalState},
     setup::Provider,
 };
@@ -13,25 +13,43 @@ use crate::{
     json::{self, OwnedJson},
     limits,
     model::ExecutionStatus,
-    server::host::Platform,
+    server::{host::Platform, retry},
 };
 
 /// The most that a response takes besides its result and its skill's id.
 const ENVELOPE_BYTES: usize = 400;
 
+/// An outcome that has been copied in. It may be megabytes, so it must not be kept across a wait.
+pub struct Finished {
+    pub outcome: RunOutcome,
+    /// When it was ready, which is before any wait for memory.
+    pub at: f64,
+}
+
 /// Returns `None` if the execution's deadline passes first. The run's signal is then aborted.
-pub async fn wait(provider: &Provider, host: &impl ProviderHost, record: &ExecutionRecord) -> Option<RunOutcome> {
+pub async fn wait(provider: &Provider, host: &impl ProviderHost, record: &ExecutionRecord) -> Option<Finished> {
     // It is a loop because a timer can fire early, and cannot be set for more than 24 days.
     loop {
-        let outcome = host.wait_for_run(record.deadline - host.epoch_ms(), provider.max_bytes).await;
-        if outcome.is_some() {
-            return outcome;
+        if let Some(outcome) = host.wait_for_run(record.deadline - host.epoch_ms()).await {
+            return Some(take_in(provider, host, &outcome).await);
         }
         if host.epoch_ms() >= record.deadline {
             host.abort_run();
             return None;
         }
     }
+}
+
+/// Waits for room, which calls give back as soon as the store has answered them.
+pub async fn take_in(provider: &Provider, platform: &impl Platform, held: &impl HeldOutcome) -> Finished {
+    let at = platform.epoch_ms();
+    for pause in retry::pauses(retry::OUTAGE_MS) {
+        match held.read(provider.max_bytes) {
+            RunOutcome::OutOfMemory => platform.sleep(pause).await,
+            outcome => return Finished { outcome, at },
+        }
+    }
+    Finished { outcome: held.read(provider.max_bytes), at }
 }
 
 /// A result that no client could read becomes a failure, and the operator is told of it.
@@ -59,6 +77,7 @@ pub fn final_state(
         Some(RunOutcome::Output(Some(output))) => with_result(ExecutionStatus::Completed, output),
         Some(RunOutcome::Error(error)) => with_result(ExecutionStatus::Failed, error),
         Some(RunOutcome::TooLarge) => Err(too_large()),
+        Some(RunOutcome::OutOfMemory) => Err("does not fit in the provider's memory".into()),
         Some(RunOutcome::Unwritable(culprit)) => Err(format!("holds {}, which JSON cannot", printable(&culprit))),
     };
     state.unwrap_or_else(|problem| {

@@ -8,7 +8,8 @@ use crate::{
     server::{
         digest::digest,
         host::{Platform, Row, Store},
-        retry, store,
+        retry,
+        store::{self, PreparedRow},
     },
 };
 
@@ -17,6 +18,12 @@ pub struct StoredExecution {
     pub record: ExecutionRecord,
     /// The row's exact text, which the next swap must expect.
     value: String,
+}
+
+/// A new state for an execution, with its row.
+pub struct Replacement<Host: Store> {
+    pub record: ExecutionRecord,
+    row: PreparedRow<Host>,
 }
 
 /// What came of inserting a new execution.
@@ -45,6 +52,20 @@ impl StoredExecution {
     }
 }
 
+impl<Host: Store> Replacement<Host> {
+    pub fn new(host: &Host, record: ExecutionRecord) -> Self {
+        Self { row: store::prepare(host, record.to_row()), record }
+    }
+
+    /// Leaves the result only in the row, which the host holds, so that many results can wait for the store at once.
+    pub fn without_result_in_record(mut self) -> Self {
+        if let Some(end) = &mut self.record.end {
+            end.result = None;
+        }
+        self
+    }
+}
+
 /// After `Claim::First`, `record` is the one in the store.
 pub async fn insert(host: &(impl Platform + Store), record: &mut ExecutionRecord) -> Claim {
     let attempt = async || {
@@ -58,7 +79,7 @@ pub async fn insert(host: &(impl Platform + Store), record: &mut ExecutionRecord
 async fn try_insert(host: &(impl Platform + Store), record: &mut ExecutionRecord) -> Result<Claim, SkillError> {
     let mut unstarted_row = None;
     loop {
-        let row = record.to_row();
+        let row = store::prepare(host, record.to_row());
         let error = match store::swap(host, &row, unstarted_row.as_deref()).await {
             Ok(true) => return Ok(Claim::First),
             Ok(false) => swap_refused(),
@@ -87,23 +108,22 @@ pub async fn release(host: &(impl Platform + Store), record: &ExecutionRecord) {
     let attempt = async || {
         let stored = load(host, &key).await?.filter(|stored| stored.record.writer == record.writer);
         let Some(stored) = stored.filter(|stored| !stored.record.is_unstarted) else { return Ok(()) };
-        replace(host, &stored, &stored.record.unstarted()).await.map(drop)
+        replace(host, &stored, &Replacement::new(host, stored.record.unstarted())).await.map(drop)
     };
     // The operator has already been told that the store failed.
     let _ = retry::patiently(host, attempt).await;
 }
 
 /// Makes one attempt to replace `stored`. Returns the execution as it then stands, or `None` if it has left the store.
-pub async fn replace(
-    host: &(impl Platform + Store),
+pub async fn replace<Host: Platform + Store>(
+    host: &Host,
     stored: &StoredExecution,
-    new: &ExecutionRecord,
+    Replacement { record: new, row }: &Replacement<Host>,
 ) -> Result<Option<ExecutionRecord>, SkillError> {
-    let row = new.to_row();
-    if store::swap(host, &row, Some(&stored.value)).await? {
+    if store::swap(host, row, Some(&stored.value)).await? {
         return Ok(Some(new.clone()));
     }
-    match store::read_back(host, &row).await?.map(StoredExecution::read).transpose()? {
+    match store::read_back(host, row).await?.map(StoredExecution::read).transpose()? {
         Some(current) if current.value == stored.value => Err(swap_refused()),
         current => Ok(current.map(|current| current.record).filter(|record| record.execution_id == new.execution_id)),
     }
@@ -112,7 +132,7 @@ pub async fn replace(
 /// Checks that the store takes writes, by replacing a row with itself. A store that can be read may still refuse them.
 pub async fn check_writable(host: &(impl Platform + Store), stored: &StoredExecution) -> Result<(), SkillError> {
     let row = Row { value: stored.value.clone(), ..stored.record.to_row() };
-    store::swap(host, &row, Some(&stored.value)).await.map(drop)
+    store::swap(host, &store::prepare(host, row), Some(&stored.value)).await.map(drop)
 }
 
 pub async fn find(host: &(impl Platform + Store), execution_id: &str) -> Result<Option<StoredExecution>, SkillError> {

@@ -51,6 +51,7 @@ pub struct Environment {
     pub aborts: RefCell<Vec<f64>>,
     /// What `onError` has been told.
     pub reports: RefCell<Vec<SkillError>>,
+    pub no_room_for_results_until: Cell<f64>,
     pub engine_is_missing: Cell<bool>,
     pub signing_fails: Cell<bool>,
     pub signature_count: Cell<usize>,
@@ -71,6 +72,7 @@ impl Environment {
             jobs: RefCell::default(),
             aborts: RefCell::default(),
             reports: RefCell::default(),
+            no_room_for_results_until: 0.0.into(),
             engine_is_missing: false.into(),
             signing_fails: false.into(),
             signature_count: 0.into(),

@@ -22,8 +22,8 @@ use crate::{
     json::Json,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
-        Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
-        provider::{Job, Principal, ProviderHost, RunOutcome},
+        BodyError, Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
+        provider::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome},
         registry::{DiscoveredIndex, RegistryHost},
     },
     tests::scripted_host::START_MS,
@@ -58,8 +58,24 @@ impl RequestHost {
         }
     }
 
+    pub fn hold_outcome(&self, outcome: RunOutcome) -> impl HeldOutcome {
+        WaitingOutcome { environment: self.environment.clone(), outcome }
+    }
+
     fn start_discovery(&self, url: &Url) -> (f64, Option<Site>) {
         (self.environment.clock.now(), self.environment.sites.borrow().get(url.as_str()).cloned())
+    }
+}
+
+struct WaitingOutcome {
+    environment: Rc<Environment>,
+    outcome: RunOutcome,
+}
+
+impl HeldOutcome for WaitingOutcome {
+    fn read(&self, _max_bytes: usize) -> RunOutcome {
+        let has_room = self.environment.clock.now() >= self.environment.no_room_for_results_until.get();
+        if has_room { self.outcome.clone() } else { RunOutcome::OutOfMemory }
     }
 }
 
@@ -108,11 +124,11 @@ impl IncomingRequest for RequestHost {
         false
     }
 
-    async fn body(&self, max_bytes: usize, _has_known_length: bool) -> Result<Option<Vec<u8>>, Cause> {
+    async fn body(&self, max_bytes: usize, _has_known_length: bool) -> Result<Vec<u8>, BodyError> {
         if self.request.body_breaks {
-            return Err(Rc::new("the connection dropped"));
+            return Err(BodyError::Unreadable);
         }
-        Ok(Some(self.request.body.clone()).filter(|body| body.len() <= max_bytes))
+        Some(self.request.body.clone()).filter(|body| body.len() <= max_bytes).ok_or(BodyError::TooLarge)
     }
 
     fn respond(&self, response: Response) {
@@ -121,6 +137,12 @@ impl IncomingRequest for RequestHost {
 }
 
 impl Store for RequestHost {
+    type HeldRow = Row;
+
+    fn hold(&self, row: Row) -> Row {
+        self.environment.store.hold(row)
+    }
+
     async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
         self.environment.store.get(keys, timeout_ms).await
     }
@@ -176,11 +198,11 @@ impl ProviderHost for RequestHost {
         assert!(earlier.is_none(), "a request started two runs");
     }
 
-    async fn wait_for_run(&self, ms: f64, _max_bytes: usize) -> Option<RunOutcome> {
+    async fn wait_for_run(&self, ms: f64) -> Option<impl HeldOutcome> {
         let (ends_at, outcome) = self.run.borrow().clone().expect("no run was started");
         let clock = &self.environment.clock;
         clock.sleep(ms.min(ends_at - clock.now())).await;
-        (clock.now() >= ends_at).then_some(outcome)
+        (clock.now() >= ends_at).then(|| self.hold_outcome(outcome))
     }
 
     fn abort_run(&self) {

@@ -220,6 +220,12 @@ fn failure() -> StoreError {
 }
 
 impl Store for FaultyStore {
+    type HeldRow = Row;
+
+    fn hold(&self, row: Row) -> Row {
+        row
+    }
+
     async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
         assert!(keys.len() <= 500, "too many keys in one read");
         let keys = keys.to_vec();

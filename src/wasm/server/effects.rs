@@ -38,7 +38,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn get(this: &Effects, keys: JsValue, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn swap(this: &Effects, row: JsValue, expected: Option<&str>, timeout_ms: f64) -> Promise;
+    pub fn swap(this: &Effects, row: &JsValue, expected: Option<&str>, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]
     pub fn write(this: &Effects, changes: JsValue, timeout_ms: f64) -> Promise;
     #[wasm_bindgen(method)]

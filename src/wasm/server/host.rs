@@ -8,6 +8,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use super::{
+    copying,
     effects::{Effects, JsOutcome, OutcomeKind},
     task::PromiseSlot,
 };
@@ -17,8 +18,8 @@ use crate::{
     json::Json,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
-        Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
-        provider::{Job, Principal, ProviderHost, RunOutcome},
+        BodyError, Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
+        provider::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome},
         registry::{DiscoveredIndex, RegistryHost},
     },
     wasm::convert::{from_cause, from_js, to_cause, to_js},
@@ -44,15 +45,22 @@ impl ServerHost {
     }
 }
 
-/// The size is checked before the text is copied in, because wasm memory never shrinks.
-pub fn read_outcome(outcome: &JsOutcome, max_bytes: usize) -> RunOutcome {
-    let text = outcome.text();
-    match outcome.kind() {
-        OutcomeKind::Crash => RunOutcome::Crash,
-        OutcomeKind::Unwritable => RunOutcome::Unwritable(text.map(String::from).unwrap_or_default()),
-        _ if text.as_ref().is_some_and(|text| text.length() as usize > max_bytes) => RunOutcome::TooLarge,
-        OutcomeKind::Output => RunOutcome::Output(text.map(String::from)),
-        OutcomeKind::Error => RunOutcome::Error(text.map(String::from).unwrap_or_default()),
+impl HeldOutcome for JsOutcome {
+    /// The size is checked before the text is copied in, because wasm memory never shrinks.
+    fn read(&self, max_bytes: usize) -> RunOutcome {
+        let copy_in = |text: JsString, outcome: fn(String) -> RunOutcome| {
+            if text.length() as usize > max_bytes {
+                return RunOutcome::TooLarge;
+            }
+            copying::text_if_room(&text).map_or(RunOutcome::OutOfMemory, outcome)
+        };
+        match (self.kind(), self.text()) {
+            (OutcomeKind::Output, None) => RunOutcome::Output(None),
+            (OutcomeKind::Output, Some(text)) => copy_in(text, |output| RunOutcome::Output(Some(output))),
+            (OutcomeKind::Error, Some(text)) => copy_in(text, RunOutcome::Error),
+            (OutcomeKind::Unwritable, Some(culprit)) => RunOutcome::Unwritable(culprit.into()),
+            (OutcomeKind::Crash, _) | (_, None) => RunOutcome::Crash,
+        }
     }
 }
 
@@ -95,9 +103,12 @@ impl IncomingRequest for ServerHost {
         self.effects.is_body_used()
     }
 
-    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Option<Vec<u8>>, Cause> {
-        let body = self.wait_for(self.effects.body(max_bytes, has_known_length)).await?;
-        Ok((!body.is_undefined()).then(|| body.unchecked_into::<Uint8Array>().to_vec()))
+    async fn body(&self, max_bytes: usize, has_known_length: bool) -> Result<Vec<u8>, BodyError> {
+        let body = self.wait_for(self.effects.body(max_bytes, has_known_length)).await;
+        match body.map_err(|_| BodyError::Unreadable)? {
+            body if body.is_undefined() => Err(BodyError::TooLarge),
+            body => copying::bytes_if_room(body.unchecked_ref()).ok_or(BodyError::OutOfMemory),
+        }
     }
 
     fn respond(&self, response: Response) {
@@ -106,14 +117,21 @@ impl IncomingRequest for ServerHost {
 }
 
 impl Store for ServerHost {
-    async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
-        let values: Array = self.wait_for_store(self.effects.get(to_js(keys), timeout_ms)).await?.unchecked_into();
-        // An operator's own store may stand for an absent row with any value that is not a string.
-        Ok(values.iter().map(|value| value.as_string()).collect())
+    type HeldRow = JsValue;
+
+    fn hold(&self, row: Row) -> JsValue {
+        to_js(&row)
     }
 
-    async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError> {
-        Ok(self.wait_for_store(self.effects.swap(to_js(row), expected, timeout_ms)).await?.is_truthy())
+    async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
+        let values: Array = self.wait_for_store(self.effects.get(to_js(keys), timeout_ms)).await?.unchecked_into();
+        let copy_in = |text| copying::text_if_room(&text).ok_or(StoreError::OutOfMemory);
+        // An operator's own store may stand for an absent row with any value that is not a string.
+        values.iter().map(|value| value.dyn_into::<JsString>().ok().map(copy_in).transpose()).collect()
+    }
+
+    async fn swap(&self, row: &JsValue, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError> {
+        Ok(self.wait_for_store(self.effects.swap(row, expected, timeout_ms)).await?.is_truthy())
     }
 
     async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError> {
@@ -152,9 +170,9 @@ impl ProviderHost for ServerHost {
         self.effects.start_run(to_js(job));
     }
 
-    async fn wait_for_run(&self, ms: f64, max_bytes: usize) -> Option<RunOutcome> {
+    async fn wait_for_run(&self, ms: f64) -> Option<impl HeldOutcome> {
         let outcome = self.wait_for(self.effects.wait_for_run(ms)).await.ok()?;
-        (!outcome.is_undefined()).then(|| read_outcome(outcome.unchecked_ref(), max_bytes))
+        (!outcome.is_undefined()).then(|| outcome.unchecked_into::<JsOutcome>())
     }
 
     fn abort_run(&self) {

@@ -1,5 +1,6 @@
 //! The exports of the server module, which `src/js/server` calls. Those that return a `Task` are asynchronous.
 
+mod copying;
 mod effects;
 mod host;
 mod task;
@@ -51,7 +52,6 @@ impl WasmProvider {
     pub fn end(&self, execution_id: String, outcome: JsOutcome, effects: Effects) -> Task {
         let provider = self.0.clone();
         start_task(effects, async move |host| {
-            let outcome = host::read_outcome(&outcome, provider.max_bytes);
             Ok(provider::end_from_outside(&provider, host, &execution_id, outcome).await?.into())
         })
     }

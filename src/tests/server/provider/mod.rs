@@ -8,4 +8,5 @@ mod deferred;
 mod documents;
 mod executions;
 mod idempotency;
+mod memory;
 mod store_faults;

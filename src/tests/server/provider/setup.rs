@@ -156,7 +156,8 @@ impl TestProvider {
 
     /// `complete` or `fail`.
     pub async fn end(&self, accepted: &TestReply, outcome: RunOutcome) -> Result<bool, SkillError> {
-        provider::end_from_outside(&self.provider, &self.environment.host(), accepted.execution_id(), outcome).await
+        let host = self.environment.host();
+        provider::end_from_outside(&self.provider, &host, accepted.execution_id(), host.hold_outcome(outcome)).await
     }
 
     pub fn run_count(&self) -> usize {
