@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inflateSync } from "node:zlib";
+import { memoryStore } from "skill-sharing/provider";
 import { indexAt } from "../behaviour/fixtures.js";
-import { ID, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
+import { DEFERRED, ID, RESTRICTED, authenticate, entry, providing, shout } from "../behaviour/server/fixtures.js";
 import { open, openPage } from "../harness/playground.js";
 import { serve } from "../harness/serve.js";
 
@@ -146,4 +147,50 @@ test("a key is hidden only in a call that sent it, and a short one only in its h
   await press("Try Shout");
   await press("Call");
   assert.equal(await copied("Copy the output"), "1609.34 and 123456");
+});
+
+test("a key that waits for an address does not pass to one that replaces it, nor to a retry", async (t) => {
+  const [intended, other] = [await provider(), await provider()];
+  const failing = await serve(() => open({}, { status: 503 }));
+  const { tab, field, typeKey, discover, sees, press } = await openPage(t);
+  await tab("Discover");
+  await typeKey(KEY);
+  await field("Domain or URL").fill(intended.origin);
+  await discover(other.origin);
+  await sees(`From the index at ${other.origin}`);
+
+  await discover(failing.origin);
+  await sees("in trouble");
+  await field("Domain or URL").fill("");
+  await typeKey(KEY);
+  await field("Domain or URL").fill(intended.origin);
+  await press("Try again");
+  await sees("in trouble");
+  assert.deepEqual([keysSentTo(other), keysSentTo(failing)], [[], []]);
+});
+
+test("only a query value whose whole name suggests a key is left out of a draft, and the page says so", async (t) => {
+  const { origin } = await provider();
+  const { page, paste, discover, sees, tab, copied } = await openPage(t);
+  await paste('["weather", "function-key"]');
+  await discover(`${origin}/.well-known/skill-sharing?keyword=weather&code=function-key`);
+  await sees("From the index at");
+  await tab("Validate");
+  await sees("a reload would show [redacted]");
+  await page.reload();
+  assert.equal(await copied("Copy"), '["weather", "[redacted]"]');
+});
+
+test("forgetting a key stops the polls that carry it", async (t) => {
+  const { fetch } = providing({ ...RESTRICTED, ...DEFERRED }, { authenticate, store: memoryStore() });
+  const { origin } = await serve(fetch);
+  const { page, discover, typeKey, field, press, sees } = await openPage(t);
+  await discover(origin);
+  await page.getByRole("button", { name: /^Try (?!a skill)/ }).click();
+  await field("text").fill("hello");
+  await typeKey(KEY);
+  await press("Call");
+  await sees("accepted");
+  await page.getByRole("button", { name: /^Forget/ }).click();
+  await sees("cancelled");
 });

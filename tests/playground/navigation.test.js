@@ -107,3 +107,52 @@ test("a text that the browser has no room for is said to be unsaved", async (t) 
   await page.locator("[type=file]").setInputFiles({ name: "large.json", mimeType: "text/plain", buffer });
   await sees("a reload would lose it");
 });
+
+test("a text that is too large to save costs no other draft, and is not replaced by a sample", async (t) => {
+  const { page, paste, sees, stored, copied, editor } = await openPage(t);
+  await paste('{"mine":1}');
+  const buffer = Buffer.from(JSON.stringify(Array(60_000).fill("a".repeat(100)), null, 1));
+  await page.locator("[type=file]").setInputFiles({ name: "large.json", mimeType: "text/plain", buffer });
+  await sees("a reload would lose it");
+  assert.match(await stored(), /mine/);
+
+  await page.reload();
+  await sees("had no room to keep the document");
+  assert.doesNotMatch(await editor.innerText(), /protocol/);
+  await paste('{"second":2}');
+  await page.getByLabel("Samples").selectOption("An index");
+  await page.goBack();
+  assert.equal(await copied("Copy"), '{"second":2}');
+});
+
+test("Undo after Back does not write another document over a draft", async (t) => {
+  const { page, paste, field, copied, editor, sees } = await openPage(t);
+  await paste('{"mine":1}');
+  await field("Samples").selectOption("An index");
+  await page.goBack();
+  await sees('"mine"');
+  await editor.press("ControlOrMeta+z");
+  assert.equal(await copied("Copy"), '{"mine":1}');
+});
+
+test("an edited document that Back no longer reaches is in the menu", async (t) => {
+  const { page, paste, field, copied } = await openPage(t);
+  await field("Samples").selectOption("An index");
+  await paste('{"name":"Mine"}');
+  await page.goBack();
+  await field("Samples").selectOption("A signed descriptor");
+  await field("Samples").selectOption("Mine (15 characters)");
+  assert.equal(await copied("Copy"), '{"name":"Mine"}');
+});
+
+test("leaving the editor drops a document that is on its way, and says so", async (t) => {
+  const { fetch } = providing();
+  const slow = heldBack(fetch);
+  t.after(slow.release);
+  const { origin } = await serve((request) => (request.url.includes("well-known") ? fetch : slow.fetch)(request));
+  const { page, discover, tab, sees } = await openPage(t);
+  await discover(origin);
+  await page.getByRole("button", { name: "Open in editor" }).click();
+  await tab("Try a skill");
+  await sees("You left the editor");
+});

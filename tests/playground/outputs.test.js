@@ -51,7 +51,7 @@ test("an image is previewed, whether it comes as bytes, as base64 or as SVG with
 test("XML and HTML are shown as text, and a PDF is only offered", async (t) => {
   const { page, call, sees } = await calling(t);
   for (const [type, body, name, shown] of [
-    ["application/xml", "<a>é</a>", "output.xml", "<a>é</a>"],
+    ["application/xml", "<a>é</a>", "output.txt", "<a>é</a>"],
     ["text/html; charset=utf-8", "<img src=x onerror=alert(1)>", "output.txt", "<img src=x"],
     ["application/pdf", "%PDF-1.7", "output.pdf", "application/pdf, 8 bytes"],
   ]) {

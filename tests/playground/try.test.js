@@ -9,6 +9,7 @@ import { DEFERRED, RESTRICTED, authenticate, providing } from "../behaviour/serv
 import { open, openPage } from "../harness/playground.js";
 import { serve } from "../harness/serve.js";
 
+const ANY_REQUEST = { "access-control-allow-origin": "*", "access-control-allow-headers": "*" };
 const input = (name, type, more) => ({ name, type, description: "", required: false, ...more });
 const stepsOn = async (page) => (await page.locator(".timeline li").allInnerTexts()).map((text) => text.split(" ")[0]);
 
@@ -241,4 +242,43 @@ test("the curl of a polled skill leads to its output, and takes the key to no ot
   assert.equal(JSON.parse(stdout), `/done/${id}`);
   const keysOf = (received) => received.map(({ headers }) => headers["x-api-key"]);
   assert.deepEqual([keysOf(requests), keysOf(results.requests)], [Array(3).fill(env.API_KEY), [undefined]]);
+});
+
+test("a choice keeps its value when the descriptor lists the choices in another order", async (t) => {
+  let choices = ["preview", "delete"];
+  let sent;
+  const { origin } = await serve(async (request) => {
+    const { url, method } = request;
+    if (method === "OPTIONS") return new Response(null, { status: 204, headers: ANY_REQUEST });
+    if (method === "POST") sent = await request.json();
+    if (method === "POST") return open({ execution_id: "e", status: "completed", output: "done" });
+    const inputs = [input("mode", "string", { schema: { enum: choices } })];
+    const skill = descriptorAt(origin, { name: "One", inputs });
+    const { id, name, capability_type, description, access, version } = skill;
+    const skills = [{ id, name, capability_type, description, access, version, descriptor_url: `${origin}/one` }];
+    return open(url.endsWith("/one") ? skill : { protocol: skill.protocol, provider: skill.provider, skills });
+  });
+  const { page, discover, press, field, sees } = await openPage(t);
+  await discover(origin);
+  await press("Try One");
+  await field("mode").selectOption({ label: "preview" });
+  choices = choices.toReversed();
+  await page.goBack();
+  await press("Try One");
+  await page.locator("option:nth-child(2)", { hasText: "delete" }).waitFor({ state: "attached" });
+  await press("Call");
+  await sees("Download");
+  assert.deepEqual(sent.inputs, { mode: "preview" });
+});
+
+test("two skills of a registry that share an id are tried apart", async (t) => {
+  const skills = ["Alpha", "Beta"].map((name, index) => descriptorAt(`http://127.0.0.1:${4001 + index}`, { name }));
+  const registry = await serve(({ url }) => (url.includes("/skills") ? open(skills) : open({}, { status: 404 })));
+  const { page, discover, press, field } = await openPage(t);
+  await discover(registry.origin);
+  await press("Try Alpha");
+  await field("text").fill("for Alpha");
+  await page.goBack();
+  await press("Try Beta");
+  assert.equal(await field("text").inputValue(), "");
 });

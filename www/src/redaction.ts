@@ -2,7 +2,9 @@
 
 /** A shorter one would match ordinary text. The library has the same limit. */
 const SHORTEST_SECRET = 6;
-const SECRET_PARAMETER = /auth|cred|key|pass|secret|session|sig|token/i;
+/** Only the end of a name counts, so that `api_key` is a secret, and `keyword` and `author` are not. */
+const SECRET_PARAMETER =
+  /(auth|authorization|credentials?|key|pass(wd|word)?|secret|session|sig|signature|token)([-_]?id)?$|^code$/i;
 
 /** Replaces the secrets in a text, including their JSON-escaped and URL-encoded forms. */
 export function redact(text: string, secrets: readonly string[]): string {

@@ -78,12 +78,16 @@ export class Workspace {
     this.#go({ view: "validate", draft: this.drafts.add(text) }, "push");
   }
 
+  reopen(draft: number): void {
+    this.stopOpening();
+    this.#go({ draft }, "push");
+  }
+
   openWhenRead(what: string, read: (signal: AbortSignal) => Promise<string>, how: "push" | "replace" = "push"): void {
     this.stopOpening();
     this.#go({ view: "validate" }, how);
     const task = new Task(read, (text) => {
       this.opening = undefined;
-      // The visitor may have moved to another view meanwhile, and is left there.
       this.#go({ draft: this.drafts.add(text) }, "replace");
     });
     this.opening = { what, task, retry: () => this.openWhenRead(what, read, "replace") };
@@ -96,11 +100,16 @@ export class Workspace {
   }
 
   typeAddress(address: string): void {
+    // A key that waits for an address was meant for the one that is being typed, not for one that replaces it.
+    const isSameAddress = address !== "" && (address.startsWith(this.address) || this.address.startsWith(address));
+    if (!isSameAddress) this.keyring.dropUnassigned();
     this.address = address;
     redraw();
   }
 
   list(target: string, { isAnonymous = false } = {}): void {
+    // The key under the field is for the address in the field, and a retry may be for another.
+    if (target !== this.address) this.keyring.dropUnassigned();
     const isRepeat = this.view === "discover" && this.lookup?.target === target;
     this.#list(new Lookup(target, this.keyring, isAnonymous ? "anonymous" : "typed"), isRepeat ? "replace" : "push");
   }
@@ -112,7 +121,8 @@ export class Workspace {
     else this.#trials.set(id, new Trial(source, this.keyring));
     const url = "text" in source ? undefined : source.url;
     const isPublic = url !== undefined && publicPart(url, this.keyring.values) === url;
-    this.#go({ view: "try", skill: { id, ...(url ? isPublic && { url } : { draft: this.draftId }) } }, "push");
+    const isDraft = "text" in source && source.text === this.text;
+    this.#go({ view: "try", skill: { id, ...(isPublic && { url }), ...(isDraft && { draft: this.draftId }) } }, "push");
   }
 
   followLink(fragment: string): void {
@@ -160,6 +170,11 @@ export class Workspace {
 
   #go(changes: Partial<Place>, how: "push" | "replace"): void {
     const isOtherView = changes.view !== undefined && changes.view !== this.view;
+    // The history entry that is left behind cannot be changed later, so it could never show the document.
+    if (isOtherView && this.opening?.task.isWaiting) {
+      announce(`You left the editor, so ${this.opening.what} was not opened.`);
+      this.stopOpening();
+    }
     this.#place = { ...this.#place, ...changes };
     writePlace(this.#place, how);
     // The browser has noted how far the earlier view was scrolled, and Back returns there.

@@ -103,8 +103,14 @@ function Skills({ found, target, workspace }: { found: Found; target: string; wo
     const what = `the descriptor of ${clipped(entry.name, 200)}`;
     workspace.openWhenRead(what, (signal) => descriptorText(entry, workspace.keyring, signal));
   }
+  function tryOut(entry: SkillEntry) {
+    const url = entry.descriptor_url;
+    // A registry has one URL for all skills with the same id, so only their descriptors tell them apart.
+    const sharesUrl = found.discovery.skills.some((other) => other !== entry && other.descriptor_url === url);
+    workspace.tryOut(sharesUrl && entry.descriptor ? { text: JSON.stringify(entry.descriptor) } : { url, entry });
+  }
   return (
-    <Listing found={found} onTry={(entry) => workspace.tryOut({ url: entry.descriptor_url, entry })} onEdit={edit}>
+    <Listing found={found} onTry={tryOut} onEdit={edit}>
       {source === "index" && <button onClick={openServedText}>Open index in editor</button>}
       <ShareButton shared={{ target }} keyring={workspace.keyring} />
     </Listing>

@@ -24,10 +24,13 @@ function Snippets({ skill, url, inputs, keyring }: Omit<AsCodeProps, "form"> & {
   const { state } = useMemo(() => new Task(() => asCurl(skill, inputs, header)), [skill, inputs, header]);
   // A query may hold a key, so such a URL gives way to the descriptor itself.
   const publicUrl = url && withoutQuery(url) === url ? url : undefined;
+  const whole = asJavaScript(skill, publicUrl, inputs, header);
+  const shown = redact(whole, keyring.values);
   return (
     <>
+      {shown !== whole && <p class="hint">One of your keys is left out. Put it back where it says [redacted].</p>}
       <h4>JavaScript</h4>
-      <Code text={redact(asJavaScript(skill, publicUrl, inputs, header), keyring.values)} name="as JavaScript" />
+      <Code text={shown} name="as JavaScript" />
       <h4>curl</h4>
       {state.status === "done" && <Code text={redact(state.value, keyring.values)} name="as curl" />}
       {state.status === "failed" && <p class="hint">{diagnose(state.error, false).title}.</p>}

@@ -1,7 +1,7 @@
 // One call, as it is watched: its steps and its end.
 import { type Execution, type Result, type SkillDescriptor, type SkillEvent, invoke, waitFor } from "skill-sharing";
 import { isDemo } from "../demo/address.js";
-import { type Keyring, valuesOf } from "../keyring.js";
+import { type Keyring, hasAny, valuesOf } from "../keyring.js";
 import { LEAVE_IT_TO_THE_VISITOR, isKeyDocumentUrl } from "../network.js";
 import { redraw } from "../redraw.js";
 import { Task } from "../task.js";
@@ -60,7 +60,12 @@ export class Call {
         ({ origin, secrets }) => credentialsFor(skill, secrets, origin) ?? { apiKey: "", origins: [origin] },
       ),
       signal,
-      fetch: this.log.fetch,
+      fetch: async (request: Request) => {
+        // The library holds its own copy of a key, so only stopping the call keeps a forgotten one from being sent.
+        if (held.some(({ origin, secrets }) => hasAny(secrets) && !hasAny(keyring.of(origin)))) this.cancel();
+        signal.throwIfAborted();
+        return this.log.fetch(request);
+      },
       onEvent: (event: SkillEvent) => this.#onEvent(event),
       pollIntervalMs: isDemo(skill.endpoint.url) ? DEMO_POLL_MS : undefined,
     };

@@ -64,7 +64,7 @@ function readJson(entry: string): { value?: unknown; problem?: string } {
 }
 
 /**
- * `entry` is a control's text, a choice's position, or "true" or "false". An empty field is left out, so that its
+ * `entry` is a control's text, a choice as JSON, or "true" or "false". An empty field is left out, so that its
  * default applies. Only a required string or switch has an empty value.
  */
 function read(input: Parameter, entry: string): { value?: unknown; problem?: string } {
@@ -74,8 +74,7 @@ function read(input: Parameter, entry: string): { value?: unknown; problem?: str
     return entry || input.required ? { value: entry ? entry === "true" : input.default === true } : {};
   const written = entry.trim();
   if (!written) return {};
-  if (control === "choice") return { value: choicesOf(input)?.[Number(written)] };
-  if (control === "json") return readJson(written);
+  if (control === "choice" || control === "json") return readJson(written);
   if (!DECIMAL.test(written)) return { problem: "This is not a number. Write it as 1234.5, with no comma or space." };
   return isRounded(written) ? { problem: `This ${TOO_LONG}` } : { value: Number(written) };
 }

@@ -46,8 +46,8 @@ export function Field({ input, entry = "", problems, onChange }: FieldProps) {
       {control === "choice" && (
         <select {...common} value={entry} onChange={(event) => onChange(event.currentTarget.value)}>
           <option value="">{fallback || (input.required ? "Choose one" : "None")}</option>
-          {choicesOf(input)?.map((choice, index) => (
-            <option value={index}>{shown(choice)}</option>
+          {choicesOf(input)?.map((choice) => (
+            <option value={JSON.stringify(choice)}>{shown(choice)}</option>
           ))}
         </select>
       )}

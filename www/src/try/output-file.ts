@@ -27,7 +27,6 @@ const ENDINGS = new Set([
   "png",
   "wav",
   "webp",
-  "xml",
   "yaml",
   "zip",
 ]);

@@ -82,7 +82,8 @@ function diagnoseStatus({ code, status }: SkillError, url: string, isReading: bo
 }
 
 function diagnoseBlocked(url: string): Diagnosis {
-  if (url.startsWith("http://")) {
+  const isLoopback = /^http:\/\/([^/]*@)?(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(url);
+  if (url.startsWith("http://") && !isLoopback) {
     const text = "Browsers block it from an https page, as mixed content. Serve it over https, or from localhost.";
     return { title: "That address uses plain http", text };
   }

@@ -8,13 +8,16 @@ const PREFIX = "skill-sharing/draft/";
 const KEPT_DRAFTS = 30;
 const SAVING_PAUSE_MS = 200;
 
-/** A draft's id counts up from 1. */
+/** A newer draft has a higher id. */
 export class Drafts {
   #texts = new Map<number, string>();
   #unsaved = new Set<number>();
   #refused = new Set<number>();
+  #redacted = new Set<number>();
   #timer: number | undefined;
   #latest = 1;
+  /** The id of the text that the page starts with, which is not saved until it is edited. */
+  #first = 1;
 
   /** `secrets` gives the values that must not be saved. */
   constructor(
@@ -23,7 +26,8 @@ export class Drafts {
   ) {
     for (const [id, text] of readSaved()) {
       this.#latest = Math.max(this.#latest, text === undefined ? id + 1 : id);
-      if (text !== undefined) this.#texts.set(id, text);
+      if (text === undefined) this.#first = id + 1;
+      else this.#texts.set(id, text);
     }
     addEventListener("pagehide", () => this.#save());
   }
@@ -32,9 +36,23 @@ export class Drafts {
     return this.#latest;
   }
 
-  /** The first draft is not saved until it is edited. Any other that is missing was dropped to make room. */
+  /** The one that was changed last comes first. */
+  get all(): [id: number, text: string][] {
+    return [...this.#texts].toReversed();
+  }
+
   get(id: number): string {
-    return this.#texts.get(id) ?? this.firstText;
+    return this.#texts.get(id) ?? (this.isLost(id) ? "" : this.firstText);
+  }
+
+  /** Whether it was dropped for lack of room. The browser's history may still lead to it. */
+  isLost(id: number): boolean {
+    return !this.#texts.has(id) && id !== this.#first;
+  }
+
+  /** Whether it is saved with a secret left out. */
+  isRedacted(id: number): boolean {
+    return this.#redacted.has(id);
   }
 
   /** Whether the browser would not store it, so that a reload would lose it. */
@@ -44,7 +62,9 @@ export class Drafts {
 
   /** Line ends become those of the editor, so that a problem's offset is the same in both. */
   add(text: string): number {
-    this.set(++this.#latest, text.replace(/\r\n?/g, "\n"));
+    // Counting on from the saved drafts could reuse the id of a lost one, which the history still holds.
+    this.#latest = Math.max(this.#latest + 1, Date.now());
+    this.set(this.#latest, text.replace(/\r\n?/g, "\n"));
     return this.#latest;
   }
 
@@ -73,24 +93,42 @@ export class Drafts {
       remove(id);
     }
     for (const id of this.#texts.keys()) {
-      if (!this.#unsaved.delete(id)) continue;
-      if (this.#write(id)) this.#refused.delete(id);
-      else this.#refused.add(id);
+      if (this.#unsaved.delete(id)) this.#write(id);
     }
     redraw();
   }
 
-  /** If the storage is full, older drafts give way. They stay in memory. */
-  #write(id: number): boolean {
-    const value = JSON.stringify({ format: FORMAT, text: redact(this.get(id), this.secrets()) });
+  /** If the storage is full, older drafts give way, unless even that leaves too little room. They stay in memory. */
+  #write(id: number): void {
+    const value = this.#stored(id);
+    const removed: number[] = [];
     for (const older of this.#texts.keys()) {
-      if (store(id, value)) return true;
+      if (this.#store(id, value)) return;
       // The last to go is this draft's own earlier state, which a reload must not pass off as the latest.
       remove(older);
-      this.#refused.add(older);
       if (older === id) break;
+      this.#refused.add(older);
+      removed.push(older);
     }
-    return false;
+    for (const older of removed.toReversed()) this.#store(older, this.#stored(older));
+  }
+
+  #stored(id: number): string {
+    const text = redact(this.get(id), this.secrets());
+    if (text === this.get(id)) this.#redacted.delete(id);
+    else this.#redacted.add(id);
+    return JSON.stringify({ format: FORMAT, text });
+  }
+
+  #store(id: number, value: string): boolean {
+    try {
+      sessionStorage.setItem(PREFIX + id, value);
+      this.#refused.delete(id);
+      return true;
+    } catch {
+      this.#refused.add(id);
+      return false;
+    }
   }
 }
 
@@ -106,15 +144,6 @@ function readSaved(): [id: number, text: string | undefined][] {
   } catch {
     // A browser that blocks storage throws as soon as it is named.
     return [];
-  }
-}
-
-function store(id: number, value: string): boolean {
-  try {
-    sessionStorage.setItem(PREFIX + id, value);
-    return true;
-  } catch {
-    return false;
   }
 }
 

@@ -5,7 +5,7 @@ import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, type ChangeSpec, type Text, Transaction } from "@codemirror/state";
+import { Annotation, type ChangeSpec, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { hintOf } from "../ui/diagnosis.js";
 import type { Problem } from "./check.js";
@@ -17,34 +17,36 @@ const loading = Annotation.define<boolean>();
 
 export class Editor {
   #view: EditorView;
+  #extensions: Extension;
 
   constructor(host: HTMLElement, onEdit: (text: string) => void) {
     // Only in a shadow root does CodeMirror style itself without a <style>, which the page's CSP forbids.
     const root = host.attachShadow({ mode: "open" });
-    this.#view = new EditorView({
-      root,
-      parent: root,
-      extensions: [
-        [json(), theme, lineNumbers(), highlightSpecialChars(), EditorView.lineWrapping],
-        [history(), indentOnInput(), bracketMatching(), closeBrackets()],
-        schemaHelp,
-        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-        keymap.of([{ key: "F8", run: nextDiagnostic }]),
-        placeholder("Paste a descriptor or an index, or drop a file here."),
-        EditorView.contentAttributes.of({ "aria-label": "Document", tabindex: "0" }),
-        // CodeMirror must ignore a dropped file, because ValidateView replaces the whole document with it.
-        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((one) => one.annotation(loading))) onEdit(state.doc.toString());
-        }),
-      ],
-    });
+    this.#extensions = [
+      [json(), theme, lineNumbers(), highlightSpecialChars(), EditorView.lineWrapping],
+      [history(), indentOnInput(), bracketMatching(), closeBrackets()],
+      schemaHelp,
+      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      keymap.of([{ key: "F8", run: nextDiagnostic }]),
+      placeholder("Paste a descriptor or an index, or drop a file here."),
+      EditorView.contentAttributes.of({ "aria-label": "Document", tabindex: "0" }),
+      // CodeMirror must ignore a dropped file, because ValidateView replaces the whole document with it.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        if (docChanged && !transactions.some((one) => one.annotation(loading))) onEdit(state.doc.toString());
+      }),
+    ];
+    this.#view = new EditorView({ root, parent: root, extensions: this.#extensions });
   }
 
-  /** Undo brings the earlier document back, unless there was none. */
+  /** For a new document. Undo brings the earlier one back. */
   load(text: string): void {
-    const isFirst = this.#view.state.doc.length === 0;
-    this.#replace(text, [loading.of(true), Transaction.addToHistory.of(!isFirst)]);
+    this.#replace(text, [loading.of(true)]);
+  }
+
+  /** For a document that the visitor returns to. Undo must not write another document over it. */
+  reset(text: string): void {
+    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
   }
 
   replace(text: string): void {

@@ -5,25 +5,29 @@ import { formatted } from "../format.js";
 import { announce, copy } from "../ui/announcements.js";
 import { ShareButton } from "../ui/share.js";
 import type { Workspace } from "../workspace.js";
+import { DocumentMenu } from "./document-menu.js";
 import { Editor } from "./editor.js";
 import { readFile } from "./files.js";
 import { OpeningReport } from "./opening.js";
 import { Report } from "./report.js";
-import { SAMPLES } from "./samples.js";
 import { useVerdict } from "./use-verdict.js";
 
 export function ValidateView({ workspace }: { workspace: Workspace }) {
   const host = useRef<HTMLDivElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const editor = useRef<Editor>(null);
-  const { text, draftId, opening } = workspace;
+  const { text, draftId, drafts, opening } = workspace;
+  const newestShown = useRef(0);
   const checking = useVerdict(text);
   const verdict = opening ? undefined : (checking.full?.value ?? checking.quick);
 
   useLayoutEffect(() => {
     if (!host.current) return;
+    const isNew = editor.current && draftId > newestShown.current;
+    newestShown.current = Math.max(drafts.latest, draftId);
     editor.current ??= new Editor(host.current, (typed) => workspace.edit(typed));
-    editor.current.load(text);
+    if (isNew) editor.current.load(text);
+    else editor.current.reset(text);
   }, [draftId]);
   useLayoutEffect(() => editor.current?.underline(text.trim() && verdict ? verdict.problems : []), [verdict, draftId]);
 
@@ -47,18 +51,7 @@ export function ValidateView({ workspace }: { workspace: Workspace }) {
     <div class="columns" onDragOver={onDrag} onDrop={onDrag}>
       <div class="workbench">
         <div class="toolbar">
-          <select
-            aria-label="Samples"
-            value={SAMPLES.findIndex((sample) => sample.text === text)}
-            onChange={(event) => workspace.open(SAMPLES[Number(event.currentTarget.value)]?.text ?? "")}
-          >
-            <option value={-1} disabled>
-              Samples
-            </option>
-            {SAMPLES.map(({ name }, index) => (
-              <option value={index}>{name}</option>
-            ))}
-          </select>
+          <DocumentMenu workspace={workspace} />
           <div class="tools">
             <button onClick={() => picker.current?.click()}>Open file</button>
             <button onClick={format}>Format</button>
@@ -83,7 +76,17 @@ export function ValidateView({ workspace }: { workspace: Workspace }) {
           </button>{" "}
           Ctrl-Space completes names, values and whole objects.
         </p>
-        {workspace.drafts.isRefused(draftId) && (
+        {drafts.isLost(draftId) && (
+          <p class="aside warning" role="status">
+            The browser had no room to keep the document that was here.
+          </p>
+        )}
+        {drafts.isRedacted(draftId) && (
+          <p class="aside warning" role="status">
+            This text holds one of your keys, so a reload would show [redacted] in the key's place.
+          </p>
+        )}
+        {drafts.isRefused(draftId) && (
           <p class="aside warning" role="status">
             The browser has no room to keep this text, so a reload would lose it. Download it first.
           </p>
