@@ -37,8 +37,11 @@ class Walker {
 
   #show = (view) => this.#acting(view, () => this.tab(view));
 
+  /** The server whose address is in the field. An empty field is filled first, so that no step is idle. */
   async #addressed() {
-    const address = await this.field("Domain or URL").inputValue();
+    const field = this.field("Domain or URL");
+    if (!(await field.inputValue())) await this.steps.typeAnAddress();
+    const address = await field.inputValue();
     return this.servers.find(({ origin }) => address.startsWith(`${origin}/`));
   }
 
@@ -51,19 +54,18 @@ class Walker {
     typeAKey: async () => {
       await this.#show("Discover");
       const server = await this.#addressed();
-      if (server) await this.typeKey(server.key);
+      await this.typeKey(server.key);
     },
     list: async () => {
-      await this.#show("Discover");
+      // A key can only go astray when the address changes, so it changes often.
+      await (this.choose([true, false]) ? this.steps.typeAnAddress() : this.#show("Discover"));
       const server = await this.#addressed();
-      if (!server) return;
       await this.#acting("Discover", () => this.press("List skills"));
       await this.sees(`From the index at ${server.origin}/`);
     },
     try: async () => {
       await this.steps.list();
       const server = await this.#addressed();
-      if (!server) return;
       await this.#acting("Try a skill", () => this.press("Try Shout"));
       await this.sees(`POST ${server.origin}`);
       if (this.choose([true, false])) await this.field("API key").fill(server.key);
@@ -77,7 +79,6 @@ class Walker {
     },
     openTheIndex: async () => {
       await this.steps.list();
-      if (!(await this.#addressed())) return;
       this.document = this.documents.length;
       await this.#acting("Validate", () => this.press("Open index in editor"));
       this.documents.push(await this.copied("Copy"));
@@ -87,7 +88,6 @@ class Walker {
     reload: () => this.page.reload(),
     share: async () => {
       if (this.view !== "Validate") await this.steps.list();
-      if (this.view !== "Validate" && !(await this.#addressed())) return;
       const hasQuery = this.view === "Discover" && (await this.field("Domain or URL").inputValue()).includes("?");
       if (hasQuery) await this.press("Share");
       const link = await this.copied(hasQuery ? "Share without the query" : "Share");
