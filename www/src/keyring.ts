@@ -9,7 +9,7 @@ export interface Secrets {
   token: string;
 }
 
-export const NO_SECRETS: Secrets = { key: "", header: "", token: "" };
+const NO_SECRETS: Secrets = { key: "", header: "", token: "" };
 
 export const hasAny = ({ key, token }: Secrets): boolean => Boolean(key.trim() || token.trim());
 

@@ -62,8 +62,8 @@ function pageOf(all: SkillTool[], cursor: string | undefined) {
 
 /** A host that remembers the tools of an earlier run may call one before it has been read. */
 async function find(catalog: Catalog, name: string): Promise<SkillTool> {
-  if (!catalog.byName().has(name)) await catalog.ready;
-  const tool = catalog.byName().get(name);
+  const lookUp = () => catalog.byName().get(name);
+  const tool = lookUp() ?? (await catalog.ready.then(lookUp));
   if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${clipped(name, 200)}.`);
   return tool;
 }

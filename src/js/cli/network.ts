@@ -19,7 +19,7 @@ export interface CallFlags extends NetworkFlags {
   allowUnverified?: boolean;
 }
 
-export function requireOrigin(address: string): string {
+function requireOrigin(address: string): string {
   const origin = address.includes("*") ? undefined : originOf(address);
   // The text is not quoted, as it may hold a password.
   if (!origin) throw new UsageError('An address must be a domain or an http(s) URL, such as "example.com".');

@@ -8,7 +8,8 @@ export function significantDigits(number: string): string {
   return /[1-9](\d*[1-9])?/.exec(number.replace(/e.*/i, "").replace(".", ""))?.[0] ?? "";
 }
 
-function isRoundedInteger(written: string): boolean {
+/** Whether a large number would come out of a double with other digits than were written. */
+export function isRoundedInteger(written: string): boolean {
   const value = Number(written);
   return Math.abs(value) > Number.MAX_SAFE_INTEGER && significantDigits(written) !== significantDigits(String(value));
 }

@@ -1,6 +1,7 @@
 // From what is typed in a skill's form to its inputs.
 import { visit } from "jsonc-parser";
 import { type Parameter, type SkillDescriptor, validateInputs } from "skill-sharing";
+import { isRoundedInteger } from "../../../src/js/tools/digits.js";
 
 export type Control = "choice" | "switch" | "number" | "text" | "json";
 
@@ -34,17 +35,6 @@ export function controlOf(input: Parameter): Control {
   return controls[input.type] ?? "json";
 }
 
-/** Whether a large number would be sent with other digits than were typed. */
-function isRounded(written: string): boolean {
-  const digitsOf = (text: string) =>
-    text
-      .replace(/e.*|\D/gi, "")
-      .replace(/^0+/, "")
-      .split(/(?<!0)0+$/)[0];
-  const value = Number(written);
-  return isUnsafe(value) && digitsOf(written) !== digitsOf(String(value));
-}
-
 function readJson(entry: string): { value?: unknown; problem?: string } {
   try {
     const value = JSON.parse(entry);
@@ -52,7 +42,7 @@ function readJson(entry: string): { value?: unknown; problem?: string } {
     visit(entry, {
       onLiteralValue(literal, offset, length) {
         const written = entry.slice(offset, offset + length);
-        if (typeof literal === "number" && isRounded(written)) rounded ??= written;
+        if (typeof literal === "number" && isRoundedInteger(written)) rounded ??= written;
       },
     });
     return rounded
@@ -76,7 +66,7 @@ function read(input: Parameter, entry: string): { value?: unknown; problem?: str
   if (!written) return {};
   if (control === "choice" || control === "json") return readJson(written);
   if (!DECIMAL.test(written)) return { problem: "This is not a number. Write it as 1234.5, with no comma or space." };
-  return isRounded(written) ? { problem: `This ${TOO_LONG}` } : { value: Number(written) };
+  return isRoundedInteger(written) ? { problem: `This ${TOO_LONG}` } : { value: Number(written) };
 }
 
 export async function checkForm(skill: SkillDescriptor, entries: ReadonlyMap<string, string>): Promise<CheckedForm> {
