@@ -178,7 +178,8 @@ async fn read_body(
         if length > max_bytes {
             return Err(BodyError::TooLarge);
         }
-        if length > body.capacity() && !memory::has_room_to_process(length) {
+        // The body doubles as it grows, which needs a larger block than any that the check has tried.
+        if length > body.capacity() && !(memory::has_room_to_process(length) && body.try_reserve(chunk.len()).is_ok()) {
             return Err(BodyError::OutOfMemory);
         }
         body.extend(chunk);
