@@ -7,7 +7,7 @@ const FOLDER = "dist/cjs";
 export async function buildCommonJs() {
   mkdirSync(FOLDER);
   writeFileSync(`${FOLDER}/package.json`, '{ "type": "commonjs" }\n');
-  const loaders = readdirSync("dist/js").filter((file) => /^load-.*inline\.js$/.test(file));
+  const loaders = readdirSync("dist/js").filter((file) => /^load-.*(?<!workerd)\.js$/.test(file));
   for (const name of loaders) writeFileSync(`${FOLDER}/${name}`, entryFor(name));
   await buildForJest(loaders, `${FOLDER}/jest.js`);
   for (const [from, to] of Object.entries({ "dist/js": `${FOLDER}/types/js`, schema: `${FOLDER}/schema` })) {

@@ -5,13 +5,18 @@ import client from "./client.js";
 import credentials from "./credentials.js";
 import discovery from "./discovery.js";
 import exactValues from "./exact-values.js";
+import extensions from "./extensions.js";
 import faults from "./faults.js";
 import oauthGrants from "./oauth-grants.js";
 import oauth from "./oauth.js";
 import options from "./options.js";
 import outcomes from "./outcomes.js";
 import schemas from "./schemas.js";
+import files from "./server/files.js";
+import longWork from "./server/long-work.js";
+import openapi from "./server/openapi.js";
 import roundTrips from "./server/round-trips.js";
+import typed from "./server/typed.js";
 import tolerance from "./tolerance.js";
 import tools from "./tools.js";
 import trust from "./trust.js";
@@ -34,8 +39,9 @@ const topics = [
   options,
   trust,
   tools,
+  extensions,
 ];
-const cases = [...topics, roundTrips].flatMap(Object.entries);
+const cases = [...topics, roundTrips, longWork, files, typed, openapi].flatMap(Object.entries);
 
 export const names = cases.map(([name]) => name);
 

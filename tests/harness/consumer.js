@@ -1,6 +1,6 @@
 // A project outside the checkout that has installed the packed tarball, as a user's would.
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -32,6 +32,13 @@ export async function createConsumer(app) {
     run: async (command, ...args) =>
       (await promisify(execFile)(command, args, { cwd: folder, env, timeout: 180_000 })).stdout,
     load: (name = "reexport.js") => import(pathToFileURL(consumer.file(name))),
+    /** Lets the project import these of the repository's own packages. */
+    link(...names) {
+      for (const name of names.map((one) => `node_modules/${one}`).filter((one) => !existsSync(consumer.file(one)))) {
+        mkdirSync(path.dirname(consumer.file(name)), { recursive: true });
+        symlinkSync(path.join(root, name), consumer.file(name));
+      }
+    },
     remove: () => rmSync(folder, { recursive: true, force: true }),
   };
   if (app) {

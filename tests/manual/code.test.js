@@ -1,11 +1,14 @@
 // Runs every JavaScript block of the manual, as it is written, on the installed tarball.
+//
+// Each file of expectations/ has, for each block of its pages in order, what the block takes as `given` and what `holds`
+// once it has run. A block's own variables, and what it `printed` and `exported`, come as the argument of `holds`.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
 import { format } from "node:util";
 import { Miniflare } from "miniflare";
 import { createConsumer } from "../harness/consumer.js";
 import { PAGES, blocksOf, textOf } from "./blocks.js";
-import { expectationsFor } from "./expectations.js";
 import { API_KEY, createWorld } from "./world.js";
 
 const consumer = await createConsumer();
@@ -13,7 +16,11 @@ const workerd = new Miniflare({ cf: false, modules: true, script: "export defaul
 after(() => [consumer.remove(), workerd.dispose()]);
 
 const [api, servers] = [await consumer.load(), await consumer.load("provider.js")];
-const expectations = expectationsFor(api, servers, await workerd.getD1Database("DB"));
+const setting = { api, servers, consumer, DB: await workerd.getD1Database("DB") };
+const expectations = {};
+for (const file of readdirSync(new URL("expectations", import.meta.url))) {
+  Object.assign(expectations, await (await import(`./expectations/${file}`)).default(setting));
+}
 globalThis.fetch = await createWorld(servers);
 process.env.API_KEY = API_KEY;
 
@@ -37,7 +44,7 @@ for (const page of PAGES) {
   const [blocks, expected] = [blocksOf(page, "js"), expectations[page] ?? []];
   for (let index = 0; index < Math.max(blocks.length, expected.length); index++) {
     test(`${page}, block ${index + 1}`, (t) => {
-      assert.ok(blocks[index] && expected[index], "Each block needs one entry in expectations.js.");
+      assert.ok(blocks[index] && expected[index], "Each block needs one entry in expectations/.");
       return run(t, blocks[index], expected[index]);
     });
   }

@@ -4,6 +4,13 @@ export const API_KEY = "key-0123456789";
 export const TEXT = { name: "text", type: "string", description: "The text", required: true };
 export const ABOUT = { name: "Translate", version: "1.0.0", capability_type: "api", description: "Translates text" };
 
+export const SKILLS = "https://api.example.com/skills";
+export const PLAIN = { ...ABOUT, id: "com.example.shout-v1", inputs: [TEXT] };
+export const CALL = { skill: `${SKILLS}/translate`, inputs: { text: "Hello" }, apiKey: API_KEY };
+
+/** The client's options for reaching a handler without a network. */
+export const through = (handler, env) => ({ fetch: (request) => handler.fetch(request, env) });
+
 const INPUTS = [
   TEXT,
   { name: "target_language", type: "string", description: "The language", required: false },

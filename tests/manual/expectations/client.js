@@ -1,37 +1,15 @@
-// For each page's JavaScript blocks, in order: what it takes as given, and what must hold once it has run.
-// A block's own variables, and what it `printed` and `exported`, come as the argument of `holds`.
+// The pages on calling skills.
 import assert from "node:assert/strict";
-import { ABOUT, API_KEY, TEXT } from "./world.js";
+import { ABOUT, API_KEY, CALL as call, PLAIN, SKILLS, TEXT, through } from "../world.js";
 
-const SKILLS = "https://api.example.com/skills";
-const PLAIN = { ...ABOUT, id: "com.example.shout-v1", inputs: [TEXT] };
-
-export function expectationsFor(api, servers, DB) {
+export default function ({ api, servers }) {
   const descriptor = () => api.getDescriptor(`${SKILLS}/translate`);
   const broken = async () => JSON.stringify({ ...(await descriptor()), access: "open" }, null, 2);
-  const call = { skill: `${SKILLS}/translate`, inputs: { text: "Hello" }, apiKey: API_KEY };
   const oauthCall = { ...call, skill: `${SKILLS}/oauth`, clientId: "app", clientSecret: "secret-0123" };
   const translates = { given: () => call, holds: ({ output }) => assert.equal(output, "Bonjour") };
   const wasAnswered = ({ answers }) => assert.equal(answers.at(-1).output, "Bonjour");
-  const through = (handler, env) => ({ fetch: (request) => handler.fetch(request, env) });
-
-  async function shouts(handler, env, credentials) {
-    const options = { ...through(handler, env), credentials };
-    const { skills } = await api.discover("example.com", options);
-    assert.equal((await api.invoke(skills[0], { text: "hi" }, options)).output, "HI");
-  }
-
-  const readme = [
-    {
-      given: async () => ({ ...call, pastedText: await broken() }),
-      holds: ({ valid, errors, output }) => assert.deepEqual([valid, errors.length, output], [false, 1, "Bonjour"]),
-    },
-    { holds: ({ exported }) => shouts(exported) },
-  ];
 
   return {
-    "README.md": readme,
-    "README.fr.md": readme,
     "docs/getting-started.md": [
       { holds: ({ printed }) => assert.match(printed, /^1 \/capability_type .* Did you mean "api"\?$/m) },
       { holds: ({ printed }) => assert.equal(printed, "Bonjour") },
@@ -115,59 +93,6 @@ export function expectationsFor(api, servers, DB) {
       {
         given: () => call,
         holds: ({ answer, forTheModel }) => assert.deepEqual([answer, forTheModel[0].name], ["Bonjour", "translate"]),
-      },
-    ],
-    "docs/provider.md": [
-      {
-        given: () => ({ findCustomer: (_, key) => (key === API_KEY ? { id: "ann" } : null) }),
-        holds: ({ exported }) => shouts(exported, { DB }, { apiKey: API_KEY }),
-      },
-      {
-        async given() {
-          const [sent, store] = [[], servers.memoryStore()];
-          const serving = (skill) => servers.createProvider({ provider: { name: "Example" }, store, skills: [skill] });
-          const provider = serving({ ...PLAIN, deferred: true, timeout_ms: 60_000, run() {} });
-          const submitTo = (handler) => api.submit(`${SKILLS}/${PLAIN.id}`, call.inputs, through(handler));
-          const [execution, env] = [await submitTo(provider), { QUEUE: { send: (message) => sent.push(message) } }];
-          const executionId = execution.execution_id;
-          return { about: PLAIN, env, provider, executionId, execution, sent, serving, submitTo };
-        },
-        async holds({ provider, execution, skill, sent, serving, submitTo }) {
-          assert.deepEqual((await api.waitFor(execution, through(provider))).output, { verdict: "approved" });
-          const { execution_id: executionId } = await submitTo(serving(skill));
-          assert.deepEqual(sent, [{ executionId, inputs: call.inputs }]);
-        },
-      },
-    ],
-    "docs/signing.md": [
-      {
-        holds: ({ printed }) => assert.deepEqual(Object.keys(JSON.parse(printed)), ["kid", "privateKey", "publicKey"]),
-      },
-      {
-        given: () => ({ skills: [{ ...PLAIN, run: ({ text }) => text.toUpperCase() }] }),
-        async holds({ exported }) {
-          const env = { SIGNING: JSON.stringify(await api.generateSigningKey("org_example#key-1")) };
-          assert.equal((await api.discover("example.com", through(exported, env))).trust.status, "verified");
-        },
-      },
-      {
-        given: async () => ({
-          descriptor: await api.getDescriptor("https://example.com/skills/translate"),
-          key: await api.generateSigningKey("org_example#key-2"),
-          WEEK_MS: 7 * 86_400_000,
-        }),
-        holds: async ({ signed, keys }) =>
-          assert.equal((await api.verifyDocument(signed, { keys })).status, "verified"),
-      },
-    ],
-    "docs/registry.md": [
-      {
-        async holds({ exported, registry }) {
-          await registry.add("example.com", { DB });
-          assert.equal((await exported.scheduled({}, { DB }))[0].listed, 1);
-          const { skills } = await api.discover({ registry: "https://r.example" }, through(exported, { DB }));
-          assert.equal(skills[0].id, "translate");
-        },
       },
     ],
   };
