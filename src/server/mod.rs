@@ -1,5 +1,6 @@
 //! The two servers, and what they share: the host's traits, CORS, caching and error responses.
 
+pub mod parameters;
 pub mod provider;
 pub mod registry;
 

@@ -3,6 +3,7 @@
 mod copying;
 mod effects;
 mod host;
+mod parameters;
 mod task;
 
 use std::rc::Rc;
