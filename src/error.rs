@@ -51,6 +51,8 @@ named_enum! {
         Untrusted = "untrusted",
         Deadline = "deadline",
         Provider = "provider",
+        Cancelled = "cancelled",
+        NotListed = "not-listed",
         Network = "network",
         OutcomeUnknown = "outcome-unknown",
         Redirected = "redirected",
@@ -91,6 +93,9 @@ pub struct ErrorFields {
     #[serde(serialize_with = "json::as_text")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | undefined"))]
     pub execution: Option<OwnedJson>,
+    /// Whether the caller has misused an option in a way that only a descriptor shows. The shell throws a `TypeError`.
+    #[serde(rename = "isMisuse")]
+    pub is_misuse: bool,
     #[serde(skip)]
     pub cause: Option<Cause>,
     /// The diagnostics that `details` was written from. Discovery lists them under `rejected`.
@@ -129,6 +134,7 @@ impl SkillError {
             details: None,
             retry: None,
             execution: None,
+            is_misuse: false,
             cause: None,
             diagnostics: Rc::default(),
             lacks_credentials: false,

@@ -5,7 +5,7 @@ use crate::{
     error::{Code, Reason, SkillError},
     http::Withheld,
     model::AuthType,
-    options::{Credential, OAuthClient},
+    options::{Credential, OAuthClient, Options},
 };
 
 pub const DEFAULT_KEY_HEADER: &str = "X-API-Key";
@@ -22,6 +22,17 @@ pub struct AuthRequirement {
 impl AuthRequirement {
     /// For an index or a descriptor, which is requested before any descriptor has said how to authenticate.
     pub const UNKNOWN: &Self = &Self { auth_type: None, key_header: None, token_url: None, scopes: None };
+
+    /// The name of the header that carries the server's API key, if the option `headers` has it.
+    pub fn key_header_among_headers<'a>(&'a self, options: &'a Options) -> Option<&'a str> {
+        let callers_names = options.credentials.iter().map(|credential| credential.api_key_header.as_deref());
+        let mut names = callers_names.chain([None]).map(|callers_name| self.key_header(callers_name));
+        names.find(|name| self.accepts(&[AuthType::ApiKey]) && options.has_header(name))
+    }
+
+    fn key_header<'a>(&'a self, callers_name: Option<&'a str>) -> &'a str {
+        self.key_header.as_deref().or(callers_name).unwrap_or(DEFAULT_KEY_HEADER)
+    }
 
     /// Whether the server asks for one of these types. If it has not said yet, any type may be tried.
     fn accepts(&self, auth_types: &[AuthType]) -> bool {
@@ -74,8 +85,7 @@ pub fn choose<'a>(
         return Err(if credentials.is_empty() { Withheld::NoneGiven } else { Withheld::OtherOrigin });
     };
 
-    let header =
-        requirement.key_header.as_deref().or(credential.api_key_header.as_deref()).unwrap_or(DEFAULT_KEY_HEADER);
+    let header = requirement.key_header(credential.api_key_header.as_deref());
     let api_key = credential.api_key.as_deref().filter(|_| requirement.accepts(&[AuthType::ApiKey]));
     let sends_token = credential.has_token && requirement.accepts(&[AuthType::OAuth2, AuthType::Custom]);
     let usable_client = credential.oauth2.as_ref().filter(|client| client.can_give_a_token());

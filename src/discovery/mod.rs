@@ -11,6 +11,7 @@ mod listing;
 mod page;
 mod prefetch;
 mod registry;
+mod unknown_skill;
 
 use serde::Serialize;
 
@@ -27,6 +28,7 @@ use crate::{
 use listed_skill::ListedSkill;
 use listing::{Listing, Rejection};
 use page::Page;
+pub use unknown_skill::unknown_skill;
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {

@@ -37,6 +37,19 @@ pub enum Event<'a> {
         /// The stored form of the execution, as JSON text.
         execution: &'a str,
     },
+    Progress(&'a Progress),
+}
+
+/// How far the work has come, as the provider tells it.
+#[derive(Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Progress {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub done: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 fn as_object<S: Serializer>(headers: &[(&str, &str)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -98,9 +98,13 @@ impl<'a, H: Host> Exchange<'a, H> {
     }
 
     /// A server chose the new URL, so it may be local only if that server is local too, or if `allowLocal` is set.
-    async fn move_to(&mut self, next: Request) -> Result<(), SkillError> {
+    async fn move_to(&mut self, mut next: Request) -> Result<(), SkillError> {
         self.session.permit(&next.url, NamedBy::Server(&self.current.url)).await?;
         self.left_its_origin |= !next.url.has_origin_of(&self.current.url);
+        // The caller's `headers` are for one origin, and a platform that follows redirects would take them anywhere.
+        if self.left_its_origin || next.follows_redirects {
+            next.headers.retain(|(name, _)| !self.session.options.has_header(name));
+        }
         self.current = next;
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::{
     validation::formats::is_header_name,
 };
 
-/// A key in one of these would break the request, or end up in logs and replies.
+/// We or the platform set these. A key in one of them would break the request, or end up in logs and replies.
 const TRANSPORT_HEADERS: [&str; 16] = [
     "accept",
     "accept-encoding",
@@ -28,8 +28,12 @@ const TRANSPORT_HEADERS: [&str; 16] = [
     "upgrade",
 ];
 
+pub fn is_transport_header(name: &str) -> bool {
+    TRANSPORT_HEADERS.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+}
+
 pub fn can_carry_a_key(name: &str) -> bool {
-    is_header_name(name) && !TRANSPORT_HEADERS.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+    is_header_name(name) && !is_transport_header(name)
 }
 
 /// Whether the text can be sent as a header's value.
@@ -83,13 +87,18 @@ pub fn fresh_for_ms(cache_control: &str, age: &str) -> f64 {
     stated.unwrap_or(limits::DEFAULT_FRESHNESS_SECONDS).min(limits::LONGEST_FRESHNESS_SECONDS) as f64 * 1000.0
 }
 
-/// The target of the first link whose relation is `next` (RFC 8288).
+/// The link to a list's next page.
 pub fn next_link(header: &str) -> Option<&str> {
+    link(header, "next")
+}
+
+/// The target of the first link that has this relation (RFC 8288).
+pub fn link<'a>(header: &'a str, wanted: &str) -> Option<&'a str> {
     let mut rest = header;
     loop {
         let (target, after) = rest.split_once('<')?.1.split_once('>')?;
         let (parameters, later) = split_outside_quotes(after, ',');
-        if relation(parameters).split_ascii_whitespace().any(|name| name.eq_ignore_ascii_case("next")) {
+        if relation(parameters).split_ascii_whitespace().any(|name| name.eq_ignore_ascii_case(wanted)) {
             return Some(target);
         }
         rest = later;

@@ -36,6 +36,8 @@ pub struct Reply {
     /// How long a cache may keep the reply.
     pub fresh_for_ms: f64,
     pub link: Option<String>,
+    /// The value of `Skill-Progress`.
+    pub progress: Option<String>,
     /// The value of `Access-Control-Allow-Origin`.
     pub allowed_origin: Option<String>,
     pub body: Vec<u8>,
@@ -62,6 +64,7 @@ impl Reply {
             retry_after_ms: None,
             fresh_for_ms: 0.0,
             link: None,
+            progress: None,
             allowed_origin: None,
             body: Vec::new(),
             withheld: None,
@@ -80,6 +83,7 @@ impl Reply {
             media_type: headers::media_type(&header("content-type")),
             retry_after_ms: retry_after.and_then(|value| headers::retry_after_ms(&value, session.host.epoch_ms())),
             link: response.header("link"),
+            progress: response.header("skill-progress"),
             allowed_origin: response.header("access-control-allow-origin"),
             ..Self::empty(request, response.status())
         };

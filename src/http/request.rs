@@ -24,6 +24,8 @@ pub enum Purpose {
     Call,
     /// The call of a skill whose method is GET.
     RepeatableCall,
+    /// A POST that asks to end an execution. Sending it again changes nothing.
+    Cancellation,
     /// A request for a document, a token or a status.
     Other,
 }
@@ -34,7 +36,7 @@ impl Purpose {
         if self == Self::Call && !error.may_have_run {
             error.message += " The skill may have run: check with the provider before you call it again.";
         }
-        error.may_have_run |= self != Self::Other;
+        error.may_have_run |= matches!(self, Self::Call | Self::RepeatableCall);
     }
 }
 
@@ -58,6 +60,11 @@ impl Request {
 
     pub fn has_idempotency_key(&self) -> bool {
         self.header("idempotency-key").is_some()
+    }
+
+    /// Whether the request may be sent again although the server may have acted on it.
+    pub fn is_repeatable(&self) -> bool {
+        self.method == Method::Get || self.purpose == Purpose::Cancellation || self.has_idempotency_key()
     }
 
     pub fn set_header(&mut self, name: &str, value: &str) {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Reason, SkillError},
-    model::{Method, RetryPolicy},
+    model::RetryPolicy,
 };
 
 /// Jitter adds up to this share of a delay.
@@ -65,7 +65,7 @@ impl<'a, H: Host> Retries<'a, H> {
         match safety {
             RetrySafety::Pointless => false,
             RetrySafety::NotStarted => true,
-            RetrySafety::MayHaveRun => self.request.method == Method::Get || self.request.has_idempotency_key(),
+            RetrySafety::MayHaveRun => self.request.is_repeatable(),
         }
     }
 

@@ -4,8 +4,9 @@ use super::state::ExecutionState;
 use crate::{
     address::Url,
     auth::{self, AuthRequirement, CredentialChoice},
-    diagnostics::{Diagnostic, Redactor},
-    http::{Host, Request, Session, Withheld, headers},
+    diagnostics::{Diagnostic, Redactor, wording::printable},
+    error::{Code, Reason, SkillError},
+    http::{Host, Progress, Request, Session, Withheld, headers},
     json::{self, OwnedJson},
     model::{Access, AuthType, Descriptor, RetryPolicy},
     options::Options,
@@ -17,7 +18,9 @@ pub struct Execution {
     pub skill_id: String,
     pub status_url: Option<Url>,
     pub result_url: Option<Url>,
-    /// The origins that a credential may go to if it lists no `origins` of its own.
+    /// Where the provider has offered to cancel it. Read it through `cancel_url`, as it may have come from storage.
+    pub cancel_offer: Option<Url>,
+    /// The origins that a credential may go to if it lists no `origins` of its own. The first is the endpoint's.
     pub default_origins: Vec<String>,
     /// `None` for a public skill that asks for no credentials.
     pub auth: Option<AuthRequirement>,
@@ -30,6 +33,8 @@ pub struct Execution {
     /// Diagnostics, with any secrets hidden.
     pub warnings: Vec<OwnedJson>,
     pub state: ExecutionState,
+    /// What the caller was last told. It is not stored.
+    pub progress: Option<Progress>,
     /// Whether the work has completed, but its output is yet to be read from the result URL.
     pub awaits_output: bool,
     /// Whether it came from storage, and the provider has not been asked since.
@@ -52,6 +57,7 @@ impl Execution {
             skill_id: skill.id.clone(),
             status_url: None,
             result_url: None,
+            cancel_offer: None,
             default_origins,
             auth: asks_for_credentials.then(|| AuthRequirement {
                 auth_type: Some(skill.auth.auth_type),
@@ -65,6 +71,7 @@ impl Execution {
             retry: skill.endpoint.retry,
             warnings: Vec::new(),
             state: ExecutionState::accepted_at(&session.timestamp()),
+            progress: None,
             awaits_output: false,
             is_stale: false,
             first_wait_ms: None,
@@ -76,12 +83,41 @@ impl Execution {
     }
 
     /// A GET that accepts this execution's output.
-    pub fn request_to(&self, url: Url) -> Request {
+    pub fn request_to(&self, options: &Options, url: Url) -> Request {
         let mut request = Request { bypasses_caches: true, ..Request::get(url) };
+        if self.default_origins.first() == Some(&request.url.origin()) {
+            options.headers.iter().for_each(|(name, value)| request.set_header(name, value));
+        }
         if !headers::is_json(&self.output_type) {
             request.set_header("accept", "application/json, */*;q=0.9");
         }
         request
+    }
+
+    /// A key in the option `headers` would show in events and errors, so that is the caller's mistake.
+    pub fn refuse_key_in_headers(&self, options: &Options) -> Result<(), SkillError> {
+        let Some(name) = self.auth.as_ref().and_then(|auth| auth.key_header_among_headers(options)) else {
+            return Ok(());
+        };
+        let message = format!(
+            "options.headers cannot have {}, which carries this skill's key. Use credentials.apiKey for it.",
+            printable(name)
+        );
+        let mut error = SkillError::new(Code::Validation, Reason::InvalidInputs, message);
+        error.is_misuse = true;
+        Err(error)
+    }
+
+    /// Cancelling is a POST with the caller's credentials, so it may go only to the origin that is polled.
+    pub fn may_be_cancelled_at(&self, url: &Url) -> bool {
+        let polled_url = self.status_url.as_ref().or(self.result_url.as_ref());
+        !self.state.status.is_final()
+            && !url.has_userinfo()
+            && polled_url.is_some_and(|polled| polled.has_origin_of(url))
+    }
+
+    pub fn cancel_url(&self) -> Option<&Url> {
+        self.cancel_offer.as_ref().filter(|url| self.may_be_cancelled_at(url))
     }
 
     pub fn has_ended(&self) -> bool {

@@ -7,10 +7,12 @@
 //! ```
 
 mod caller;
+mod cancellation;
 mod execution;
 mod output;
 mod output_check;
 mod polling;
+mod progress;
 mod replies;
 mod request;
 mod response;
@@ -64,6 +66,19 @@ pub async fn wait_for(session: &Session<'_, impl Host>, stored: Source<'_>) -> R
     polling::wait(session, resume(session, stored)?).await
 }
 
+/// Returns the status as it stands afterwards. The work may have ended first, and then its outcome is kept.
+pub async fn cancel(session: &Session<'_, impl Host>, stored: Source<'_>) -> Result<InvocationResponse, SkillError> {
+    let mut execution = resume(session, stored)?;
+    if !execution.state.status.is_final() {
+        let outcome = cancellation::request(session, &mut execution).await;
+        let has_status = outcome.map_err(|error| storage::attach(error, &execution, &session.secrets))?;
+        if has_status && !execution.awaits_output {
+            return Ok(response::status_of(execution, &session.secrets));
+        }
+    }
+    polling::poll_once(session, execution).await
+}
+
 /// Checks everything that can be checked, sends the call, and reads the first reply.
 async fn start(
     session: &Session<'_, impl Host>,
@@ -86,6 +101,7 @@ async fn start(
     checked.require_valid(&skill.id)?;
 
     let mut execution = Execution::new(session, &descriptor, &endpoint);
+    execution.refuse_key_in_headers(session.options)?;
     let dropped = caller::dropped_member_warnings(session.options, skill);
     for warning in descriptor.warnings.iter().chain(&dropped).chain(&checked.findings.warnings) {
         execution.warn(warning, &session.secrets);
@@ -99,6 +115,7 @@ async fn start(
 
 fn resume(session: &Session<impl Host>, stored: Source) -> Result<Execution, SkillError> {
     let execution = storage::read(stored, session.options.total_bytes()).map_err(SkillError::after_acceptance)?;
+    execution.refuse_key_in_headers(session.options).map_err(SkillError::after_acceptance)?;
     use_skills_timeout(session, execution.timeout_ms);
     Ok(execution)
 }

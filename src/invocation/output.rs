@@ -34,13 +34,18 @@ impl Output {
     }
 }
 
+/// A reply that names no type is taken to have the one that the descriptor declares.
+pub fn media_type<'a>(reply: &'a Reply, declared_type: &'a str) -> &'a str {
+    if reply.media_type.is_empty() { declared_type } else { &reply.media_type }
+}
+
 /// Text becomes a JSON string, and anything else that is not JSON stays as bytes. `declared_type` is the descriptor's.
 pub fn read(
     reply: &Reply,
     declared_type: &str,
     warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<Option<Output>, SkillError> {
-    let media_type = if reply.media_type.is_empty() { declared_type } else { &reply.media_type };
+    let media_type = media_type(reply, declared_type);
     let is_json = headers::is_json(media_type);
     if reply.status == 204 || (is_json && reply.body.is_empty()) {
         return Ok(None);

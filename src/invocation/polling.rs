@@ -42,7 +42,7 @@ pub async fn poll_once(
     while let Some(url) = execution.next_url() {
         let was_awaiting_output = execution.awaits_output;
         let reply = auth::fetch(session, &plan(session, &execution, url), execution.retry).await;
-        let outcome = reply.and_then(|reply| replies::apply_poll(session, &mut execution, &reply));
+        let outcome = reply.and_then(|reply| replies::apply_later(session, &mut execution, &reply));
         outcome.map_err(|error| storage::attach(error, &execution, &session.secrets))?;
         let has_just_completed = execution.awaits_output && !was_awaiting_output;
         if !has_just_completed {
@@ -78,7 +78,7 @@ async fn poll_until_ended(session: &Session<'_, impl Host>, execution: &mut Exec
                 last_failure = None;
                 failures_in_a_row = 0;
                 let was_awaiting_output = execution.awaits_output;
-                replies::apply_poll(session, execution, &reply)?;
+                replies::apply_later(session, execution, &reply)?;
                 // When the work has just completed, the result URL is read without a wait.
                 let has_just_completed = execution.awaits_output && !was_awaiting_output;
                 wait_ms = (!has_just_completed).then(|| schedule.next_wait_ms(session, reply.retry_after_ms));
@@ -97,9 +97,9 @@ async fn poll_until_ended(session: &Session<'_, impl Host>, execution: &mut Exec
     Ok(())
 }
 
-fn plan<'a>(session: &Session<'a, impl Host>, execution: &'a Execution, url: &Url) -> RequestPlan<'a> {
+pub fn plan<'a>(session: &Session<'a, impl Host>, execution: &'a Execution, url: &Url) -> RequestPlan<'a> {
     RequestPlan {
-        request: execution.request_to(url.clone()),
+        request: execution.request_to(session.options, url.clone()),
         credential: execution.credential_for(session.options, url),
         max_bytes: session.options.document_bytes(),
         // A gateway's `{ "status": "failed", "message": … }` is about the poll, and not about the work.

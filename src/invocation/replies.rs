@@ -3,13 +3,13 @@
 use super::{
     execution::Execution,
     output::{self, Output},
-    storage,
+    progress, storage,
 };
 use crate::{
     address::template,
-    diagnostics::wording::quote,
+    diagnostics::wording::{printable, quote},
     error::{Code, Reason, SkillError},
-    http::{Event, Host, Reply, Session, error_reply},
+    http::{Event, Host, Purpose, Reply, Session, error_reply, headers},
     json::Json,
     model::{ExecutionStatus, ResponseEnvelope, Skill},
 };
@@ -40,6 +40,7 @@ pub fn apply_first(
     execution.result_url = endpoint.result_url.as_deref().and_then(|url| template::fill(url, id));
     apply_envelope(session, execution, reply, envelope).map_err(|error| without_execution(reply, error))?;
     execution.awaits_output = completed_without_output(execution) && endpoint.result_url.is_some();
+    note_cancel_offer(session, execution, reply);
     if !execution.has_ended() && execution.next_url().is_none() {
         let problem = if is_polled {
             format!("has the execution id {}, which cannot be part of a URL", quote(id))
@@ -49,22 +50,40 @@ pub fn apply_first(
         return Err(storage::attach(invalid_response(reply, &problem), execution, &session.secrets));
     }
     emit_status(session, execution);
+    emit_progress(session, execution, reply);
     Ok(())
 }
 
-/// Applies a reply from the execution's `next_url`.
-pub fn apply_poll(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) -> Result<(), SkillError> {
+/// Applies a reply from the execution's `next_url`, or to a request to cancel it.
+pub fn apply_later(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) -> Result<(), SkillError> {
     let earlier_status = execution.state.status;
+    let was_cancellable = execution.cancel_url().is_some();
     let was_stale = std::mem::take(&mut execution.is_stale);
-    if execution.status_url.is_some() && !execution.awaits_output {
+    if reply.purpose == Purpose::Cancellation || (execution.status_url.is_some() && !execution.awaits_output) {
         apply_status_reply(session, execution, reply)?;
     } else {
         apply_result_reply(session, execution, reply)?;
     }
-    if execution.state.status != earlier_status || was_stale {
+    note_cancel_offer(session, execution, reply);
+    // A listener can cancel only with an execution that holds the offer.
+    let became_cancellable = !was_cancellable && execution.cancel_url().is_some();
+    if execution.state.status != earlier_status || was_stale || became_cancellable {
         emit_status(session, execution);
     }
+    emit_progress(session, execution, reply);
     Ok(())
+}
+
+/// Keeps the latest usable offer, which is a `Link` whose relation is `cancel`.
+fn note_cancel_offer(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) {
+    let link = reply.link.as_deref().and_then(|header| headers::link(header, "cancel"));
+    let Some(url) = link.and_then(|link| reply.url.join(link)) else { return };
+    // The offer gets stored, and an execution holds no credentials.
+    let has_secret = session.certain_secrets.redact(url.as_str()) != url.as_str();
+    // A server that a redirect led to must not choose what is posted to the provider in the caller's name.
+    if execution.may_be_cancelled_at(&url) && !has_secret && !reply.left_its_origin {
+        execution.cancel_offer = Some(url);
+    }
 }
 
 fn apply_status_reply(
@@ -107,7 +126,13 @@ fn apply_result_reply(
 /// Whether what looks like an envelope is really an output that has a `status` member of its own.
 fn is_output_with_a_status(execution: &Execution, reply: &Reply, envelope: &ResponseEnvelope) -> bool {
     let has_completed = execution.awaits_output || envelope.status == ExecutionStatus::Completed;
-    reply.is_success() && reply.status != 202 && has_completed && envelope.may_be_other_json()
+    // A file may hold any text, such as a line of a log in JSON.
+    let is_the_promised_file = execution.awaits_output
+        && reply.media_type == execution.output_type
+        && !headers::is_json(&reply.media_type)
+        && envelope.output.is_none()
+        && envelope.execution_id.as_deref() != Some(&execution.id);
+    reply.is_success() && reply.status != 202 && has_completed && (envelope.may_be_other_json() || is_the_promised_file)
 }
 
 /// The value of `output`, if that is the object's only member.
@@ -140,6 +165,9 @@ fn apply_bare_output(session: &Session<impl Host>, execution: &mut Execution, re
     let declared_type = execution.output_type.clone();
     execution.state.output =
         output::read(reply, &declared_type, &mut |warning| execution.warn(&warning, &session.secrets))?;
+    let media_type = output::media_type(reply, &declared_type);
+    let is_a_file = execution.state.output.is_some() && !headers::is_json(media_type);
+    execution.state.content_type = is_a_file.then(|| printable(&session.secrets.redact(media_type)));
     execution.state.status = ExecutionStatus::Completed;
     execution.awaits_output = false;
     Ok(())
@@ -154,6 +182,16 @@ fn emit_status(session: &Session<impl Host>, execution: &Execution) {
     if session.options.has_listener {
         let stored = storage::write(execution, &session.secrets);
         session.emit(&Event::Status { status: execution.state.status, execution: stored.text() });
+    }
+}
+
+fn emit_progress(session: &Session<impl Host>, execution: &mut Execution, reply: &Reply) {
+    let header = reply.progress.as_deref().filter(|_| !execution.state.status.is_final());
+    if let Some(progress) = header.and_then(|header| progress::read(header, &session.secrets))
+        && execution.progress.as_ref() != Some(&progress)
+    {
+        session.emit(&Event::Progress(&progress));
+        execution.progress = Some(progress);
     }
 }
 

@@ -56,7 +56,7 @@ pub fn plan<'a>(
         return Err(auth::missing_credentials(why, &format!("The skill {}", quote(&skill.id)), &endpoint, requirement));
     }
 
-    let mut request = execution.request_to(endpoint);
+    let mut request = execution.request_to(options, endpoint);
     request.method = skill.endpoint.method;
     request.purpose = if request.method == Method::Get { Purpose::RepeatableCall } else { Purpose::Call };
     if request.method == Method::Get {

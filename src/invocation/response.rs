@@ -23,6 +23,8 @@ pub struct InvocationResponse {
     /// The output's text, if `output` has an integer that JavaScript will round.
     #[serde(skip)]
     pub exact_output: Option<String>,
+    #[serde(rename = "contentType", skip_serializing_if = "Option::is_none")]
+    content_type: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<OwnedJson>,
     timestamps: Timestamps,
@@ -31,7 +33,7 @@ pub struct InvocationResponse {
     warnings: Option<Vec<OwnedJson>>,
 }
 
-/// What `getStatus` returns.
+/// What `getStatus` and `cancel` return.
 pub fn status_of(execution: Execution, secrets: &Redactor) -> InvocationResponse {
     response_of(execution, secrets, false)
 }
@@ -41,7 +43,7 @@ fn response_of(mut execution: Execution, secrets: &Redactor, is_result: bool) ->
     if exact_output.is_some() {
         output_check::warn_of_rounded_integers(&mut execution, secrets);
     }
-    let ExecutionState { status, output, error, timestamps } = execution.state;
+    let ExecutionState { status, output, content_type, error, timestamps } = execution.state;
     let (output, output_bytes) = match output {
         Some(Output::Json(json)) => (Some(json), None),
         Some(Output::Bytes(bytes)) => (None, Some(bytes)),
@@ -56,6 +58,7 @@ fn response_of(mut execution: Execution, secrets: &Redactor, is_result: bool) ->
         output,
         output_bytes,
         exact_output,
+        content_type,
         error,
         timestamps,
         warnings,
@@ -64,18 +67,19 @@ fn response_of(mut execution: Execution, secrets: &Redactor, is_result: bool) ->
 
 /// What `invoke` and `waitFor` return, once the execution has ended.
 pub fn result_of(execution: Execution, secrets: &Redactor) -> Result<InvocationResponse, SkillError> {
-    let (code, outcome) = match execution.state.status {
-        ExecutionStatus::Failed => (Code::ExecutionFailed, "failed"),
-        ExecutionStatus::Timeout => (Code::InvocationTimeout, "ran out of time at the provider"),
+    let sent = ProtocolError::read(execution.state.error.as_ref().map_or(Json::NULL, OwnedJson::as_json));
+    let (code, reason, outcome) = match execution.state.status {
+        ExecutionStatus::Failed if sent.is_cancellation => (Code::ExecutionFailed, Reason::Cancelled, "was cancelled"),
+        ExecutionStatus::Failed => (Code::ExecutionFailed, Reason::Provider, "failed"),
+        ExecutionStatus::Timeout => (Code::InvocationTimeout, Reason::Provider, "ran out of time at the provider"),
         _ => return Ok(response_of(execution, secrets, true)),
     };
-    let sent = ProtocolError::read(execution.state.error.as_ref().map_or(Json::NULL, OwnedJson::as_json));
     let skill = quote(&execution.skill_id);
     let message = match &sent.message {
         Some(message) => format!("The skill {skill} {outcome} ({}). See details.", quote(message)),
         None => format!("The skill {skill} {outcome}, with no message."),
     };
-    let mut error = SkillError::new(code, Reason::Provider, message);
+    let mut error = SkillError::new(code, reason, message);
     error.details = execution.state.error.clone();
     error.retry = sent.retry.map(Json::to_owned_json);
     Err(storage::attach(error, &execution, secrets))

@@ -10,6 +10,8 @@ use crate::{
 pub struct ExecutionState {
     pub status: ExecutionStatus,
     pub output: Option<Output>,
+    /// The output's media type, if it came as a file or as text, and not as JSON.
+    pub content_type: Option<String>,
     /// The provider's error, with any secrets hidden.
     pub error: Option<OwnedJson>,
     /// `created_at` and `updated_at` are always set.
@@ -19,7 +21,7 @@ pub struct ExecutionState {
 impl ExecutionState {
     pub fn accepted_at(now: &str) -> Self {
         let timestamps = Timestamps { created_at: Some(now.into()), updated_at: Some(now.into()), completed_at: None };
-        Self { status: ExecutionStatus::Accepted, output: None, error: None, timestamps }
+        Self { status: ExecutionStatus::Accepted, output: None, content_type: None, error: None, timestamps }
     }
 
     /// A time that the provider leaves out keeps its earlier value, except for `updated_at`, which becomes `now`.

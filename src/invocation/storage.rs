@@ -10,6 +10,7 @@ use crate::{
     auth::AuthRequirement,
     diagnostics::{Diagnostic, Redactor},
     error::{Reason, SkillError},
+    http::headers,
     json::{self, Fields, Json, OwnedJson},
     limits,
     model::{AuthType, ExecutionStatus, ResponseEnvelope, RetryPolicy, Timestamps},
@@ -36,6 +37,8 @@ struct ExecutionFormat1<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     output_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    content_type: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a OwnedJson>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     awaits_output: bool,
@@ -43,6 +46,8 @@ struct ExecutionFormat1<'a> {
     status_url: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     result_url: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cancel_url: Option<&'a str>,
     origins: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     auth_type: Option<AuthType>,
@@ -86,10 +91,12 @@ pub fn write(execution: &Execution, secrets: &Redactor) -> OwnedJson {
         output,
         output_base64,
         output_text,
+        content_type: execution.state.content_type.as_deref(),
         error: execution.state.error.as_ref(),
         awaits_output: execution.awaits_output,
         status_url: execution.status_url.as_ref().map(Url::as_str),
         result_url: execution.result_url.as_ref().map(Url::as_str),
+        cancel_url: execution.cancel_url().map(Url::as_str),
         origins: &execution.default_origins,
         auth_type: auth.auth_type,
         key_header: auth.key_header.as_deref(),
@@ -135,7 +142,11 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
     // The format has the members of the protocol's response object, among its own.
     let mut state = ExecutionState::accepted_at("");
     state.update(&ResponseEnvelope::read(stored)?, "", &Redactor::default());
+    let output_type = fields.text("output_type")?;
+    state.content_type = fields.text("content_type");
     if let Some(base64) = fields.present("output_base64") {
+        // Release 0.1.0 did not store the type of its bytes, so the descriptor's is the best that is known.
+        state.content_type = state.content_type.or((!headers::is_json(&output_type)).then(|| output_type.clone()));
         state.output = Some(Output::Bytes(Base64::decode_vec(&base64.as_str()?).ok()?));
     }
     if let Some(text) = fields.text("output_text") {
@@ -147,6 +158,8 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
         skill_id: fields.text("skill_id")?,
         status_url: optional_url("status_url")?,
         result_url: optional_url("result_url")?,
+        // A damaged offer counts as none, because it must not cost the caller the result.
+        cancel_offer: fields.parsed("cancel_url", Url::parse),
         default_origins: origins.collect::<Option<_>>()?,
         auth: fields.text("auth_type").map(|auth_type| AuthRequirement {
             // A type that we do not know gets no key and no token.
@@ -155,13 +168,14 @@ fn read_format_1(stored: Json, fields: &Fields) -> Option<Execution> {
             token_url: fields.text("token_url"),
             scopes: fields.text("scopes"),
         }),
-        output_type: fields.text("output_type")?,
+        output_type,
         output_schema: fields.text("output_schema"),
         timeout_ms: fields.number("timeout_ms")?,
         retry: RetryPolicy::read(&fields.object("retry")),
         warnings: fields.get("warnings").items().map(Json::to_owned_json).collect(),
         awaits_output: state.status == ExecutionStatus::Completed && fields.flag("awaits_output"),
         state,
+        progress: None,
         is_stale: true,
         first_wait_ms: None,
     };

@@ -1,8 +1,10 @@
 // The package's functions, with default options and caches that last.
 import { CACHES, Cache } from "./cache.js";
+import { type Connect, openConnection } from "./connect.js";
+import { checkDefaults, mergeOptions } from "./defaults.js";
 import * as functions from "./functions.js";
-import { type Options, optionsRule } from "./options.js";
-import type { CallOptions, Credentials, DiscoverOptions, OAuth2Credentials } from "./types.js";
+import type { Options } from "./options.js";
+import type { CallOptions, Credentials, DiscoverOptions } from "./types.js";
 import { tagOf } from "./values.js";
 
 type OwnCredentials = Credentials & { origins: readonly string[] };
@@ -12,7 +14,7 @@ export interface ClientOptions extends Omit<DiscoverOptions & CallOptions, "cred
   credentials?: OwnCredentials | readonly OwnCredentials[] | undefined;
 }
 
-export type Client = Readonly<typeof functions>;
+export type Client = Readonly<typeof functions & { connect: Connect }>;
 
 /** Returns the same functions with these defaults. They share OAuth tokens, and documents that anyone may read. */
 export function createClient(given?: ClientOptions): Client {
@@ -24,10 +26,8 @@ export function createClient(given?: ClientOptions): Client {
   let fetches = 0;
 
   function withDefaults<T extends object | undefined>(own: T): T {
-    // Options that are not an object are passed on, so that the function throws its usual error.
-    if (tagOf(own ?? {}) !== "Object") return own;
-    const present = Object.entries(own ?? {}).filter(([, value]) => (value ?? undefined) !== undefined);
-    const options: Options = { ...defaults, ...Object.fromEntries(present) };
+    const options: Options = mergeOptions(defaults, own);
+    if (tagOf(options) !== "Object") return own;
     const fetch = typeof options.fetch === "function" ? options.fetch : defaults;
     const scope = scopes.get(fetch) ?? `${++fetches} `;
     scopes.set(fetch, scope);
@@ -43,38 +43,12 @@ export function createClient(given?: ClientOptions): Client {
     submit: (skill, inputs, options) => functions.submit(skill, inputs, withDefaults(options)),
     getStatus: (execution, options) => functions.getStatus(execution, withDefaults(options)),
     waitFor: (execution, options) => functions.waitFor(execution, withDefaults(options)),
+    cancel: (execution, options) => functions.cancel(execution, withDefaults(options)),
     beginAuthorization: (skill, options) => functions.beginAuthorization(skill, withDefaults(options)),
     finishAuthorization: (pending, url, options) => functions.finishAuthorization(pending, url, withDefaults(options)),
+    connect: (target, options) => openConnection(target, options, withDefaults),
   };
 }
 
-/** Returns a copy, so that a later change to the caller's objects cannot get past these checks. */
-function checkDefaults(given: Options): Options {
-  optionsRule(given, "options");
-  if (given.idempotencyKey) {
-    throw new TypeError("A client cannot have an idempotencyKey: its calls would all count as one. Pass one to each.");
-  }
-  const credentials = [given.credentials ?? []].flat().map((credential) => {
-    const { origins, oauth2 } = credential;
-    if (!origins) {
-      throw new TypeError(
-        'A client\'s credentials must have origins, such as ["https://api.example.com"], or any skill would get them.',
-      );
-    }
-    return { ...credential, origins: [...origins], ...(oauth2 && { oauth2: withLatestTokens(oauth2) }) };
-  });
-  return { ...given, credentials };
-}
-
-/** Keeps a rotated refresh token outside the cache, because the cache may drop it, and the first one is spent. */
-function withLatestTokens(oauth2: OAuth2Credentials): OAuth2Credentials {
-  const { onTokens } = oauth2;
-  const kept = { ...oauth2 };
-  if (!oauth2.tokens?.refreshToken) return kept;
-  kept.onTokens = async (tokens) => {
-    const latest = { ...tokens };
-    await onTokens?.(tokens);
-    kept.tokens = latest;
-  };
-  return kept;
-}
+/** Discovers a provider once, and returns functions that call its skills by id. Pass a `Skills` type to type them. */
+export const connect: Connect = (target, options) => createClient().connect(target, options);

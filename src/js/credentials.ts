@@ -1,10 +1,8 @@
 // Checks the `credentials` option, and puts it into the form that `src/options/credentials.rs` reads.
 import { coreOAuthClient, oauth2Rule } from "./oauth.js";
-import { type Rule, aFunction, aSecret, anObject, anObjectOf, matching, someOrigins } from "./rules.js";
+import { type Rule, aFunction, aHeaderName, aSecret, anObject, anObjectOf, someOrigins } from "./rules.js";
 import type { CommonOptions } from "./types.js";
 import type { Credential } from "./wasm/core.js";
-
-const aHeaderName = matching("the name of an HTTP header", /^[!#$%&'*+.^`|~\w-]+$/);
 
 const headers: Rule = (value, name) => {
   anObject(value, name);

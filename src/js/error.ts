@@ -22,6 +22,8 @@ export type ErrorReason =
   | "untrusted"
   | "deadline"
   | "provider"
+  | "cancelled"
+  | "not-listed"
   | "network"
   | "outcome-unknown"
   | "redirected"
@@ -43,7 +45,7 @@ export class SkillError extends Error {
   declare readonly details?: unknown;
   /** The provider's advice on trying again. */
   declare readonly retry?: RetryHint;
-  /** Set once the provider has accepted the call. Pass it to `waitFor` or `getStatus`. */
+  /** Set once the provider has accepted the call. Pass it to `waitFor`, `getStatus` or `cancel`. */
   declare readonly execution?: Execution;
 
   constructor(
@@ -64,11 +66,12 @@ export class SkillError extends Error {
   }
 }
 
-/** Turns an error that the core has thrown into a `SkillError`. Anything else is returned as it is. */
+/** Turns an error that the core has thrown into a `SkillError` or a `TypeError`. Anything else is returned as it is. */
 export function fromCore(thrown: unknown): unknown {
   const { skillError, cause }: Partial<ThrownError> = Object(thrown);
   if (!skillError) return thrown;
-  const { code, message, details, retry, execution, ...plainMembers } = skillError;
+  const { code, message, details, retry, execution, isMisuse, ...plainMembers } = skillError;
+  if (isMisuse) return new TypeError(message);
   return Object.assign(
     new SkillError(code, message, { cause }),
     plainMembers,

@@ -1,5 +1,5 @@
 // The functions that the package exports, and that every client has.
-import type { InvocationResponse, Proof, SkillDescriptor } from "./documents.js";
+import type { Proof, SkillDescriptor } from "./documents.js";
 import { documentArgument, inputsArgument, skillArgument } from "./arguments.js";
 import { drive } from "./drive.js";
 import { inCore } from "./error.js";
@@ -19,6 +19,7 @@ import type {
   Result,
   Signing,
   SkillEntry,
+  Status,
   Tokens,
   Trust,
   ValidateOptions,
@@ -146,16 +147,22 @@ export function submit(skill: Skill, inputs?: object, options?: CallOptions): Pr
 }
 
 /** Asks once how an execution stands. A failed one is an answer here, not an error. */
-export function getStatus(
-  execution: Execution,
-  options?: CallOptions,
-): Promise<InvocationResponse & Partial<Pick<Result, "warnings">>> {
-  return drive(options, (checked, hooks) => core.resume(documentArgument(execution), false, checked, hooks));
+export function getStatus(execution: Execution, options?: CallOptions): Promise<Status> {
+  return resume(execution, core.ResumeAction.GetStatus, options);
 }
 
 /** Waits for an execution's result, under a new deadline. It never calls the skill again. */
 export function waitFor(execution: Execution, options?: CallOptions): Promise<Result> {
-  return drive(options, (checked, hooks) => core.resume(documentArgument(execution), true, checked, hooks));
+  return resume(execution, core.ResumeAction.WaitFor, options);
+}
+
+/** Asks the provider to end an execution, if it has offered that. Returns the status as it then stands. */
+export function cancel(execution: Execution, options?: CallOptions): Promise<Status> {
+  return resume(execution, core.ResumeAction.Cancel, options);
+}
+
+function resume<T>(execution: Execution, action: core.ResumeAction, options: CallOptions | undefined): Promise<T> {
+  return drive(options, (checked, hooks) => core.resume(documentArgument(execution), action, checked, hooks));
 }
 
 /** Starts OAuth's code flow. Send the user to `url`, and keep `pending` for the callback. */

@@ -1,6 +1,7 @@
 // Checks a call's options, and puts them into the form that `src/options/mod.rs` reads.
 import { CACHES, type Caches } from "./cache.js";
 import { coreCredentials, credentialsRule } from "./credentials.js";
+import { headersRule, presentHeaders } from "./headers.js";
 import { authorizationRules } from "./oauth.js";
 import {
   type Rule,
@@ -46,6 +47,7 @@ const rules: Record<string, Rule> = {
     priority: oneOf(["low", "normal", "high"]),
     timeout_ms: aFiniteNumberFrom(1),
   }),
+  headers: headersRule,
   mandateRef: aString,
   idempotencyKey: matching("a string of printable ASCII that is not blank", /^ *[!-~][ -~]*$/),
   retry: anObjectOf({ max_attempts: aNumberFrom(1), backoff_ms: aFiniteNumberFrom(0) }),
@@ -85,6 +87,7 @@ export function coreOptions(options: Options): CoreOptions {
     strict: Boolean(options.strict),
     caller: options.caller,
     context: options.context,
+    headers: presentHeaders(options.headers).map(([name, value]) => [name, value.trim()]),
     mandateRef: options.mandateRef,
     requiresSigned: options.trust === "signed",
     canConfirm: Boolean(options.confirmUnverified),

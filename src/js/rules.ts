@@ -13,6 +13,7 @@ export const aBoolean = rule("true or false", (value) => typeof value === "boole
 export const aFunction = rule("a function", (value) => typeof value === "function");
 export const aString = rule("a string", (value) => typeof value === "string");
 export const anObject = rule("a plain object", (value) => tagOf(value) === "Object");
+export const aHeaderName = matching("the name of an HTTP header", /^[!#$%&'*+.^`|~\w-]+$/);
 // The line break at the end of a key that was read from a file is trimmed.
 export const aSecret = matching("a string of printable ASCII", /^\s*(?:[!-~](?:[ -~]*[!-~])?\s*)?$/);
 

@@ -183,7 +183,8 @@ export type SkillEvent =
   | { type: "request"; method: string; url: string; headers: Record<string, string> }
   | { type: "response"; method: string; url: string; status: number }
   | { type: "retry"; attempt: number; delayMs: number; code: ErrorCode; reason: ErrorReason; message: string }
-  | { type: "status"; status: ExecutionStatus; execution: Execution };
+  | { type: "status"; status: ExecutionStatus; execution: Execution }
+  | { type: "progress"; done?: number; total?: number; message?: string };
 
 export interface CommonOptions {
   /** Of a list, the first whose `origins` match is used. */
@@ -196,7 +197,7 @@ export interface CommonOptions {
   timeoutMs?: number | undefined;
   /** The largest request or reply. By default 1 MiB for a fetched descriptor, and 8 MiB otherwise. */
   maxBytes?: number | undefined;
-  /** Hears of each request, response, retry and change of status, with secrets hidden. */
+  /** Hears of each request, response, retry and change of status or progress, with secrets hidden. */
   onEvent?: ((event: SkillEvent) => void) | undefined;
   /** Allows plain http to hosts other than loopback. */
   allowHttp?: boolean | undefined;
@@ -235,6 +236,8 @@ export interface CallOptions extends GateOptions {
   /** Who claims to be calling. `{ id: "ifay_anonymous", type: "ifay" }` by default. */
   caller?: Omit<Caller, "credentials"> | undefined;
   context?: InvocationContext | undefined;
+  /** Go with the call and its polls, to the endpoint's origin alone. They are not secrets: use `credentials` for those. */
+  headers?: Readonly<Record<string, string | null | undefined>> | undefined;
   /** The request's `mandate_ref`. Edition 1.0.0 has no place for it, and there it is dropped with a warning. */
   mandateRef?: string | undefined;
   /** Lets a call be repeated after it may have run. Safe only if the provider honours `Idempotency-Key`. */
@@ -289,7 +292,15 @@ export interface Execution {
   status: ExecutionStatus;
 }
 
-export interface Result extends InvocationResponse {
+/** How an execution stands. */
+export interface Status extends InvocationResponse {
+  /** The output's media type, such as `application/pdf`, if it came as a file or as text and not as JSON. */
+  contentType?: string;
+  /** Set if the output has an integer that JavaScript has rounded. */
+  warnings?: Diagnostic[];
+}
+
+export interface Result extends Status {
   status: "completed";
   warnings: Diagnostic[];
 }

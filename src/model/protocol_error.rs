@@ -12,6 +12,8 @@ use crate::{
 pub struct ProtocolError<'a> {
     /// `None` if the protocol does not define the code.
     pub code: Option<Code>,
+    /// Whether the code is `CANCELLED`, which is our extension.
+    pub is_cancellation: bool,
     pub message: Option<Cow<'a, str>>,
     pub details: Option<Json<'a>>,
     pub retry: Option<Json<'a>>,
@@ -46,6 +48,7 @@ impl<'a> ProtocolError<'a> {
         let [code, message, details, retry] = error.pick(["code", "message", "details", "retry"]);
         Self {
             code: code.and_then(Json::as_str).and_then(|code| protocol_code(&code)),
+            is_cancellation: code.is_some_and(|code| code.is_str("CANCELLED")),
             message: message.and_then(Json::as_str).or_else(|| error.as_str()),
             details,
             retry: retry.filter(|retry| retry.kind() == Kind::Object),

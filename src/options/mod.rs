@@ -33,6 +33,8 @@ pub struct Options {
     // These are for calls.
     pub caller: Option<Caller>,
     pub context: Option<InvocationContext>,
+    /// They are not secrets, and go only to the origin of the skill's endpoint.
+    pub headers: Vec<(String, String)>,
     pub mandate_ref: Option<String>,
     /// Whether `trust` is `"signed"`.
     pub requires_signed: bool,
@@ -48,6 +50,10 @@ pub struct Options {
 impl Options {
     pub fn policy(&self) -> Policy {
         Policy { allow_http: self.allow_http, allow_local: self.allow_local }
+    }
+
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
     }
 
     /// The limit for a fetched descriptor, a key document or a token reply.

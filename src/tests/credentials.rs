@@ -110,8 +110,11 @@ fn a_secret_that_the_server_echoes_reaches_no_error_event_or_execution() {
     let account = json!({ "code": "X", "message": echo, "details": { KEY: [echo] } });
     let failed = reply(200, json!({ "execution_id": "e1", "status": "failed", "error": account }));
     let moved = bare(302).header("location", &format!("https://b.example/{KEY}/{TOKEN}"));
-    for step in [reply(503, json!({ "error": account })), raw(401, "text/plain", echo.clone()), failed, moved] {
+    let working = offering(accepted(), &format!("/{KEY}")).header("skill-progress", &format!("message={TOKEN}"));
+    for step in [working, reply(503, json!({ "error": account })), raw(401, "text/plain", echo.clone()), failed, moved]
+    {
         let run = scenario().on(DESCRIPTOR, [bare(401), reply(200, needs_key())]).on(CALL, [step]);
+        let run = run.on(STATUS, [reply(403, json!({ "error": account }))]);
         let run = run.holding(Credential { has_token: true, has_sign: true, ..api_key() });
         let error = run.invoke(&json!("https://a.example/summarize.json")).unwrap_err();
         let shown = serde_json::to_string(&(error_value(&error), &*run.events.borrow())).unwrap();

@@ -124,3 +124,14 @@ fn a_target_that_cannot_be_fetched_says_why() {
         fails(scenario().discover(Address(typed)), Code::PermissionDenied, Reason::BlockedUrl);
     }
 }
+
+#[test]
+fn an_id_that_is_not_listed_names_the_nearest_or_else_those_that_are() {
+    let message = |id, listed: &[&str]| crate::discovery::unknown_skill(id, listed).message.clone();
+    let listed = ["com.example.order-v1", "com.example.quote-v1"];
+    for id in ["com.example.qoute-v1", "com.example.quote", "quote-v1"] {
+        assert!(message(id, &listed).ends_with("Did you mean \"com.example.quote-v1\"?"), "{id}");
+    }
+    assert!(message("weather", &listed).contains("Use \"com.example.order-v1\" or \"com.example.quote-v1\"."));
+    assert!(message("weather", &[]).contains("none at all"));
+}

@@ -10,6 +10,7 @@ pub const DESCRIPTOR: &str = "GET https://a.example/summarize.json";
 pub const CALL: &str = "POST https://a.example/call";
 pub const STATUS: &str = "GET https://a.example/status/e1";
 pub const RESULT: &str = "GET https://a.example/result/e1";
+pub const CANCEL: &str = "POST https://a.example/cancel/e1";
 pub const TOKENS: &str = "POST https://id.example/token";
 pub const SECRET: &str = "a+b/c:d é";
 pub const KEY: &str = "sk-live/0123+456";
@@ -75,6 +76,16 @@ pub fn accepted() -> Step {
 
 pub fn completed(output: impl Into<Value>) -> Step {
     reply(200, json!({ "execution_id": "e1", "status": "completed", "output": output.into() }))
+}
+
+pub fn cancelled() -> Step {
+    let error = json!({ "code": "CANCELLED", "message": "The caller cancelled it." });
+    reply(200, json!({ "execution_id": "e1", "status": "failed", "error": error }))
+}
+
+/// Adds an offer to cancel the execution at `url`.
+pub fn offering(step: Step, url: &str) -> Step {
+    step.header("link", &format!("<{url}>; rel=\"cancel\""))
 }
 
 pub fn api_key() -> Credential {

@@ -192,6 +192,12 @@ impl Scenario {
         })
     }
 
+    pub fn cancel(&self, execution: &Value) -> Outcome {
+        self.run(async |session| {
+            invocation::cancel(session, Source::Value(&execution.to_string())).await.map(response_value)
+        })
+    }
+
     pub fn validate_inputs(&self, skill: &Value, inputs: &str) -> Value {
         let (skill, inputs) = (skill.to_string(), Inputs { source: Source::Value(inputs), unwritable: &[] });
         self.run(async |session| Ok(json!(invocation::validate_inputs(session, Source::Value(&skill), inputs).await)))

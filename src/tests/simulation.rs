@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{documents::*, scenario::*};
 use crate::{
-    error::SkillError,
+    error::{Reason, SkillError},
     http::{Request, ResponseStream},
     limits,
     model::Method,
@@ -62,6 +62,12 @@ fn serve(mut run: Scenario, rng: &mut Rng, route: &str, good: impl Fn(&mut Rng, 
     run
 }
 
+/// Adds progress, and an offer to cancel that is not always on the origin that is polled.
+fn with_extensions(rng: &mut Rng, step: Step) -> Step {
+    let origin = rng.choice(["", "", "https://a.example", "https://foreign.example"]).unwrap();
+    offering(step, &format!("{origin}/cancel/e1")).header("skill-progress", &format!("done={}", rng.u8(..3)))
+}
+
 struct Call {
     run: Scenario,
     skill: Value,
@@ -94,6 +100,7 @@ fn any_call(rng: &mut Rng) -> Call {
 
     let mut run = scenario().holding(credential).with(|options| {
         options.timeout_ms = is_by_url.then_some(timeout_ms);
+        options.headers = vec![("traceparent".into(), "trace-1".into())];
         options.idempotency_key = has_key.then(|| "once".into());
     });
     run.random = rng.f64();
@@ -102,11 +109,15 @@ fn any_call(rng: &mut Rng) -> Call {
         reply(200, json!({ "access_token": format!("access-{n}"), "refresh_token": format!("refresh-{n}") }))
     });
     run = serve(run, rng, &format!("{method} https://a.example/call"), |rng, _| {
-        rng.choice([accepted(), accepted(), status("completed"), completed(1)]).unwrap().header(ACCEPTS, "")
+        let step = rng.choice([accepted(), accepted(), status("completed"), completed(1)]).unwrap();
+        with_extensions(rng, step).header(ACCEPTS, "")
     });
     run = serve(run, rng, STATUS, |rng, _| {
-        status(rng.choice(["running", "running", "completed", "completed", "failed", "timeout"]).unwrap())
+        let name =
+            rng.choice(["running", "running", "completed", "completed", "failed", "timeout", "cancelled"]).unwrap();
+        with_extensions(rng, if name == "cancelled" { cancelled() } else { status(name) })
     });
+    run = serve(run, rng, CANCEL, |rng, _| rng.choice([cancelled(), status("completed"), bare(204)]).unwrap());
     run = serve(run, rng, RESULT, |_, _| completed(1));
     let skill = if is_by_url { json!("https://a.example/summarize.json") } else { skill };
     let deadline_ms = if is_by_url { timeout_ms } else { timeout_ms + limits::DEADLINE_GRACE_MS };
@@ -125,6 +136,7 @@ fn check_secrets(request: &Request) {
     for (host, secrets) in [("a.example", &API_SECRETS[..]), ("id.example", &ISSUER_SECRETS)] {
         assert!(request.url.host() == host || !secrets.iter().any(|secret| sent.contains(secret)), "leaked: {sent}");
     }
+    assert!(request.url.host() == "a.example" || request.header("traceparent").is_none(), "strayed: {sent}");
 }
 
 fn check(Call { run, deadline_ms, has_key, .. }: &Call, error: Option<&SkillError>) {
@@ -151,6 +163,34 @@ fn check(Call { run, deadline_ms, has_key, .. }: &Call, error: Option<&SkillErro
         let was_called = sent.iter().any(|(_, request)| request.url.path() == "/call");
         assert!(was_called || !error.may_have_run, "cannot have run: {}", error.message);
     }
+    let progress = run.events_of("progress");
+    assert!(progress.as_array().unwrap().windows(2).all(|pair| pair[0] != pair[1]), "repeated: {progress}");
+    check_shown(run, error);
+}
+
+/// Cancels the call's execution as it first stood. Returns whether the provider then said that it was cancelled.
+fn check_cancelling(Call { run, deadline_ms, .. }: &Call) -> bool {
+    let Some(execution) = run.events_of("status").pointer("/0/execution").cloned() else { return false };
+    let started_at = run.clock.now();
+    run.sent.take();
+    let outcome = run.cancel(&execution);
+    assert!(run.clock.now() - started_at <= deadline_ms + 1.0, "cancelling overran");
+
+    let polled = url::Url::parse(execution["status_url"].as_str().unwrap()).unwrap();
+    for (_, request) in &*run.sent.borrow() {
+        check_secrets(request);
+        assert_ne!(request.url.path(), "/call");
+        assert!(request.url.path() != "/cancel/e1" || Some(request.url.host()) == polled.host_str());
+    }
+    if let Err(error) = &outcome {
+        assert!(error.may_have_run && value(&error.execution)["execution_id"] == "e1", "{}", error.message);
+        assert!(error.reason != Reason::Unsupported || run.requests().is_empty());
+    }
+    check_shown(run, outcome.as_ref().err());
+    outcome.is_ok_and(|status| status["error"]["code"] == "CANCELLED")
+}
+
+fn check_shown(run: &Scenario, error: Option<&SkillError>) {
     let shown = serde_json::to_string(&(error.map(error_value), &*run.events.borrow())).unwrap();
     assert!(!API_SECRETS.iter().chain(&ISSUER_SECRETS).any(|secret| shown.contains(secret)), "shown: {shown}");
 }
@@ -159,13 +199,17 @@ fn check(Call { run, deadline_ms, has_key, .. }: &Call, error: Option<&SkillErro
 fn no_fault_makes_a_call_overrun_repeat_work_hide_a_run_leak_a_secret_or_lose_its_execution() {
     let calls = std::env::var("SIMULATED_CALLS").map_or(CALLS, |count| count.parse().unwrap());
     let mut endings = BTreeSet::new();
+    let mut cancellations = 0;
     for seed in 0..calls {
         println!("seed {seed}");
         let call = any_call(&mut Rng::with_seed(seed));
         let error = call.run.invoke(&call.skill).err();
         check(&call, error.as_ref());
+        cancellations += u64::from(check_cancelling(&call));
         endings.insert(error.map_or("completed".into(), |error| json!(error.reason).as_str().unwrap().to_owned()));
     }
-    let expected = "completed deadline http network not-json outcome-unknown provider redirected token-refused";
+    assert!(cancellations > calls / 50, "only {cancellations} were cancelled");
+    let expected =
+        "cancelled completed deadline http network not-json outcome-unknown provider redirected token-refused";
     assert_eq!(Vec::from_iter(endings).join(" "), expected);
 }

@@ -12,7 +12,7 @@ use crate::{
     auth::code_flow,
     discovery::{self, Target, descriptor},
     error::SkillError,
-    http::parse_address,
+    http::{headers, parse_address},
     invocation,
     json::{self, Json},
     limits,
@@ -110,6 +110,18 @@ pub fn origin_of(typed: &str) -> Option<String> {
     Some(target::parse(typed).filter(|url| url.is_http())?.origin())
 }
 
+#[wasm_bindgen(js_name = isTransportHeader)]
+pub fn is_transport_header(name: &str) -> bool {
+    headers::is_transport_header(name)
+}
+
+/// Returns the error for an id that is not among `listed_ids`, which is a JSON array.
+#[wasm_bindgen(js_name = unknownSkill)]
+pub fn unknown_skill(id: &str, listed_ids: &str) -> JsValue {
+    let listed_ids: Vec<_> = json::parse(listed_ids).unwrap_or(Json::NULL).items().filter_map(Json::as_str).collect();
+    discovery::unknown_skill(id, &listed_ids.iter().map(|id| &**id).collect::<Vec<_>>()).into()
+}
+
 #[wasm_bindgen(js_name = verifyDocument)]
 pub fn verify_document(
     document: JsArgument,
@@ -188,17 +200,25 @@ pub fn invoke(
     }))
 }
 
-/// `waitFor`, or `getStatus` if `waits` is false.
 #[wasm_bindgen]
-pub fn resume(execution: JsArgument, waits: bool, options: JsOptions, hooks: Hooks) -> Call {
+pub enum ResumeAction {
+    GetStatus,
+    WaitFor,
+    Cancel,
+}
+
+/// `getStatus`, `waitFor` or `cancel`.
+#[wasm_bindgen]
+pub fn resume(execution: JsArgument, action: ResumeAction, options: JsOptions, hooks: Hooks) -> Call {
     Call::new(options, hooks, async move |session| {
         let execution =
             execution.copy_in_if_room(session.options.total_bytes()).map_err(SkillError::after_acceptance)?;
-        if waits {
-            Ok(invocation::wait_for(session, execution.source()).await?.into())
-        } else {
-            Ok(invocation::get_status(session, execution.source()).await?.into())
-        }
+        let response = match action {
+            ResumeAction::GetStatus => invocation::get_status(session, execution.source()).await,
+            ResumeAction::WaitFor => invocation::wait_for(session, execution.source()).await,
+            ResumeAction::Cancel => invocation::cancel(session, execution.source()).await,
+        };
+        Ok(response?.into())
     })
 }
 
