@@ -70,7 +70,7 @@ export type Connect = <Skills extends SkillTypes<Skills> = AnySkills>(
 export async function openConnection<Skills extends SkillTypes<Skills>>(
   target: string | URL,
   given: ConnectOptions | undefined,
-  withClientDefaults: (options: Options) => Options,
+  withClientDefaults: (options: ConnectOptions) => ConnectOptions,
 ): Promise<Connection<Skills>> {
   // A registry is no target here, because two of its providers may list the same id.
   if (typeof target !== "string" && !isUrl(target)) {
