@@ -16,6 +16,8 @@ pub struct ErrorResponse {
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     details: Option<OwnedJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry: Option<OwnedJson>,
     #[serde(skip)]
     header: Option<(&'static str, String)>,
     /// The error that the operator is told of, and the caller is not.
@@ -34,10 +36,10 @@ impl ErrorResponse {
             401 => Code::AuthRequired,
             403 => Code::PermissionDenied,
             404 => Code::SkillNotFound,
-            500.. => Code::EndpointUnreachable,
+            429 | 500.. => Code::EndpointUnreachable,
             _ => Code::Validation,
         };
-        Self { status, code, message: message.into(), details: None, header: None, internal_error: None }
+        Self { status, code, message: message.into(), details: None, retry: None, header: None, internal_error: None }
     }
 
     /// For an error whose message and details are meant for the caller.
@@ -48,6 +50,12 @@ impl ErrorResponse {
     /// For a failure of the server itself, before any work began. A 503 tells clients that they may try again.
     pub fn unavailable(internal_error: SkillError) -> Self {
         let message = "The server could not handle this request, and did not act on it. Try again later.";
+        Self { internal_error: Some(internal_error), ..Self::new(503, message) }
+    }
+
+    /// For a failure of the store during a change that is safe to ask for again.
+    pub fn outcome_unknown(internal_error: SkillError) -> Self {
+        let message = "The server could not tell whether this request took effect. Send it again.";
         Self { internal_error: Some(internal_error), ..Self::new(503, message) }
     }
 
@@ -63,6 +71,11 @@ impl ErrorResponse {
 
     pub fn with_details(self, details: &impl Serialize) -> Self {
         Self { details: Some(json::write(details)), ..self }
+    }
+
+    /// `retry` is the protocol's advice on trying again.
+    pub fn with_retry(self, retry: Option<OwnedJson>) -> Self {
+        Self { retry, ..self }
     }
 
     pub fn with_header(self, name: &'static str, value: impl Into<String>) -> Self {

@@ -16,4 +16,4 @@ mod serve;
 mod store;
 
 pub use host::{BodyError, Change, IncomingRequest, Platform, Row, Store, StoreError};
-pub use response::Response;
+pub use response::{Body, Response};

@@ -5,7 +5,21 @@ use std::collections::BTreeMap;
 pub struct Response {
     pub status: u16,
     pub headers: BTreeMap<&'static str, String>,
-    pub body: Option<String>,
+    pub body: Option<Body>,
+}
+
+pub enum Body {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl Body {
+    fn length(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Bytes(bytes) => bytes.len(),
+        }
+    }
 }
 
 impl Response {
@@ -14,7 +28,7 @@ impl Response {
     }
 
     pub fn json(status: u16, body: String, cache_control: &str) -> Self {
-        Self { body: Some(body), ..Self::empty(status) }
+        Self { body: Some(Body::Text(body)), ..Self::empty(status) }
             .with_header("content-type", "application/json")
             .with_header("cache-control", cache_control)
     }
@@ -37,7 +51,7 @@ impl Response {
 
     /// The answer to a HEAD request.
     pub fn without_body(mut self) -> Self {
-        self.headers.extend(self.body.take().map(|body| ("content-length", body.len().to_string())));
+        self.headers.extend(self.body.take().map(|body| ("content-length", body.length().to_string())));
         self
     }
 }

@@ -1,8 +1,8 @@
 /** Returns undefined past `maxBytes`. It fills one buffer, because a million small chunks would take far more room. */
-export async function readUpTo(request: Request, maxBytes: number): Promise<Uint8Array | undefined> {
+export async function readUpTo(message: Request | Response, maxBytes: number): Promise<Uint8Array | undefined> {
   // Firefox has no `Request.body`. Nor can it stream one, so the body exists in full already, and a `Blob` lets us
   // stop copying it at the limit.
-  const stream = request.body === undefined ? (await request.blob()).stream() : request.body;
+  const stream = message.body === undefined ? (await message.blob()).stream() : message.body;
   const reader = stream?.getReader();
   let bytes = new Uint8Array(0);
   let length = 0;

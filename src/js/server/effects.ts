@@ -23,7 +23,7 @@ export class Effects<Options extends ServerOptions> {
   /** Returns the response as soon as there is one. The task may go on. */
   serve(server: { handle(effects: unknown): Task }, request: Request, context: Context): Promise<Response> {
     if (typeof request?.headers?.get !== "function" || typeof request.url !== "string") {
-      throw new TypeError("fetch takes a standard Request. On Node, serve it with @hono/node-server or the like.");
+      throw new TypeError("fetch takes a standard Request. On Node, use toNodeHandler from skill-sharing/node.");
     }
     this.request = request;
     this.#context = context;
@@ -41,8 +41,12 @@ export class Effects<Options extends ServerOptions> {
   notifyOperator(error: unknown): void {
     const { executionId, options } = this;
     const { onError = console.error } = options;
-    const notified = (async () => onError(error, executionId ? { executionId } : {}))().catch(console.error);
-    this.#context?.waitUntil?.(notified);
+    this.keepAlive((async () => onError(error, executionId ? { executionId } : {}))().catch(console.error));
+  }
+
+  /** Keeps a Worker from being stopped before the work has ended. */
+  protected keepAlive(work: Promise<unknown>): void {
+    this.#context?.waitUntil?.(work);
   }
 
   report(error: unknown): void {
@@ -93,7 +97,7 @@ export class Effects<Options extends ServerOptions> {
     }
   }
 
-  respond(status: number, headers: Record<string, string>, body: string | undefined): void {
+  respond(status: number, headers: Record<string, string>, body: BodyInit | undefined): void {
     this.#respond?.(new Response(body, { status, headers }));
   }
 

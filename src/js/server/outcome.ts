@@ -8,9 +8,12 @@ import { OutcomeKind } from "../wasm/server.js";
 export interface Outcome {
   kind: OutcomeKind;
   text?: string;
+  /** A file's bytes. They are left out if there are too many. */
+  bytes?: Uint8Array | undefined;
 }
 
-export const CRASH: Outcome = { kind: OutcomeKind.Crash };
+const CRASH: Outcome = { kind: OutcomeKind.Crash };
+export const ABANDONED: Outcome = { kind: OutcomeKind.Abandoned };
 
 function jsonOutcome(kind: OutcomeKind, value: unknown): Outcome {
   try {
@@ -41,7 +44,7 @@ export function thrownOutcome(error: unknown, notifyOperator: () => void): Outco
 }
 
 /** One that the operator made with `new` has the default reason, and is about no request. */
-function isMeantForTheCaller({ reason, url, execution }: SkillError): boolean {
+export function isMeantForTheCaller({ reason, url, execution }: SkillError): boolean {
   return reason === "provider" && url === undefined && execution === undefined;
 }
 

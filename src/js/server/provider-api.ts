@@ -4,8 +4,12 @@ export { generateSigningKey } from "../keys.js";
 export * from "../stores/api.js";
 export { createProvider } from "./provider.js";
 export type {
+  CallAttempt,
+  ExecutionSnapshot,
   OtherKey,
   Principal,
+  Progress,
+  ProviderEvent,
   ProviderOptions,
   ProviderSigning,
   RunContext,

@@ -1,23 +1,55 @@
-// The operator's `authenticate`, `run` and keys, wrapped for `src/wasm/server/effects.rs`.
+// The operator's functions and keys, wrapped for `src/wasm/server/effects.rs`.
+import { onAbort } from "../abort.js";
 import { runEngine } from "../engine-slot.js";
 import { sign } from "../keys.js";
 import { tagOf } from "../values.js";
-import type { Principal as CorePrincipal, Job } from "../wasm/server.js";
+import type {
+  Principal as CorePrincipal,
+  ExecutionEnd,
+  InputIssue,
+  Job,
+  OutputRules,
+  Progress,
+  Refusal,
+  WasmProvider,
+} from "../wasm/server.js";
 import { Effects } from "./effects.js";
-import { CRASH, type Outcome, outputOutcome, thrownOutcome } from "./outcome.js";
+import { LocalExecution, type LocalExecutions } from "./local-executions.js";
+import { ABANDONED, type Outcome, outputOutcome, thrownOutcome } from "./outcome.js";
+import { outcomeOfOutput } from "./output.js";
+import { OWN_CHECKS, type SkillWithChecks, shortened } from "./own-checks.js";
+import { progressOfRun } from "./progress.js";
+import { refusalOf } from "./refusal.js";
 import { publicKeys } from "./signing.js";
-import type { Principal, ProviderOptions } from "./types.js";
+import { runTask } from "./task.js";
+import type { Principal, ProviderEvent, ProviderOptions, RunContext } from "./types.js";
 
 /** A timer set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** A provider for one `env`. */
+export interface BuiltProvider {
+  core: WasmProvider;
+  options: ProviderOptions;
+  executions: LocalExecutions;
+}
+
+/** Each request, and each call of `get`, `progress`, `complete` or `fail`, has one of its own. */
 export class ProviderEffects extends Effects<ProviderOptions> {
   #principal: Principal | null = null;
-  #controller: AbortController | undefined;
+  #checkedInputs: { value: unknown } | undefined;
+  /** The execution that this request has started. */
+  #execution: LocalExecution | undefined;
   #outcome: Outcome | undefined;
   #onOutcome: (() => void) | undefined;
 
   runEngine = runEngine;
+  /** `complete` and `fail` set it. It never rejects. */
+  givenOutcome?: (rules: OutputRules) => Promise<Outcome>;
+
+  constructor(private readonly built: BuiltProvider) {
+    super(built.options);
+  }
 
   forExecution(executionId: string): this {
     this.executionId = executionId;
@@ -36,6 +68,20 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     return { idJson: JSON.stringify(id), scopes: (scopes ?? []).filter((scope) => typeof scope === "string") };
   }
 
+  beforeRun(skillId: string): Promise<Refusal | undefined> {
+    const { beforeRun } = this.options;
+    return refusalOf(() => beforeRun?.({ skillId, principal: this.#principal, request: this.request }));
+  }
+
+  async checkInputs(position: number, inputs: string): Promise<InputIssue[] | undefined> {
+    const skill: SkillWithChecks | undefined = this.options.skills[position];
+    const verdict = await skill?.[OWN_CHECKS]?.input?.(JSON.parse(inputs));
+    if (!verdict) throw new TypeError("The skill has lost its input schema since the provider was created.");
+    if ("issues" in verdict) return shortened(verdict.issues);
+    this.#checkedInputs = verdict;
+    return undefined;
+  }
+
   signProof(message: BufferSource): Promise<Uint8Array> {
     return sign(this.options.signing?.privateKey ?? {}, message);
   }
@@ -48,33 +94,61 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     void this.forExecution(job.executionId).#run(job);
   }
 
-  async #run({ skill, executionId, inputs, caller, context, mandateRef }: Job): Promise<void> {
-    // The signal is made on first use, because that is slow and few skills ask for it.
-    const signal = () => (this.#controller ??= new AbortController()).signal;
+  async #run(job: Job): Promise<void> {
+    const { executionId, isInline } = job;
+    const { executions } = this.built;
+    const execution = (this.#execution = new LocalExecution(this.#principal));
+    if (!isInline) executions.start(executionId, execution);
+    let stopWatching: (() => void) | undefined;
     try {
-      const definition = this.options.skills[skill];
-      const output = await definition?.run(JSON.parse(inputs), {
-        principal: this.#principal,
-        caller: JSON.parse(caller),
-        context: context ? JSON.parse(context) : {},
-        ...(mandateRef && { mandateRef }),
-        executionId,
-        get signal() {
-          return signal();
-        },
-      });
+      const skill = this.options.skills[job.skill];
+      if (!skill) throw new TypeError("There is no such skill.");
+      this.#emit({ type: "start", skillId: job.skillId, executionId, principal: this.#principal });
+      if (isInline && skill.abortOnDisconnect) stopWatching = this.#abortOnDisconnect(execution);
+      const inputs = this.#checkedInputs ? this.#checkedInputs.value : JSON.parse(job.inputs);
+      this.#checkedInputs = undefined;
+      const output = await skill.run(inputs, this.#contextOf(job, execution));
       // What a deferred skill returns is ignored. But a generator's body has not run, so that must fail as an output.
-      const isIgnored = definition?.deferred && !/^(Async)?Generator$/.test(tagOf(output));
-      this.#outcome = outputOutcome(isIgnored ? undefined : output);
+      if (!skill.deferred) this.#outcome = await outcomeOfOutput(output, skill, job.maxFileBytes);
+      else if (/^(Async)?Generator$/.test(tagOf(output))) this.#outcome = outputOutcome(output);
+      else {
+        this.#outcome = outputOutcome(undefined);
+        executions.handOver(executionId);
+      }
     } catch (error) {
-      const isOurAbort = this.#controller?.signal.aborted && error === this.#controller.signal.reason;
-      this.#outcome = isOurAbort ? CRASH : thrownOutcome(error, () => this.notifyOperator(error));
+      this.#outcome = execution.isCauseOf(error) ? ABANDONED : thrownOutcome(error, () => this.notifyOperator(error));
     }
+    if (!isInline) executions.stop(executionId);
+    stopWatching?.();
     this.#onOutcome?.();
   }
 
+  #contextOf({ caller, context, mandateRef, executionId, isInline }: Job, execution: LocalExecution): RunContext {
+    return {
+      principal: this.#principal,
+      caller: JSON.parse(caller),
+      context: context ? JSON.parse(context) : {},
+      ...(mandateRef && { mandateRef }),
+      executionId,
+      request: this.request,
+      // Nobody can poll an inline call.
+      progress: isInline ? () => {} : progressOfRun(execution, this),
+      get signal() {
+        return execution.signal;
+      },
+    };
+  }
+
+  #abortOnDisconnect(execution: LocalExecution): () => void {
+    const { signal } = this.request;
+    const abort = () => execution.abort(new DOMException("The caller has disconnected.", "AbortError"));
+    if (signal.aborted) abort();
+    return onAbort(signal, abort);
+  }
+
   async waitForRun(ms: number): Promise<Outcome | undefined> {
-    // A run that awaits nothing has ended by the next microtask, and then no timer is needed.
+    // A run that awaits nothing has ended after two microtasks, and then no timer is needed.
+    await Promise.resolve();
     await Promise.resolve();
     if (this.#outcome) return this.#outcome;
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -87,6 +161,26 @@ export class ProviderEffects extends Effects<ProviderOptions> {
   }
 
   abortRun(): void {
-    (this.#controller ??= new AbortController()).abort(new DOMException("The skill's time is up.", "TimeoutError"));
+    this.built.executions.stop(this.executionId ?? "");
+    this.#execution?.abort(new DOMException("The skill's time is up.", "TimeoutError"));
+  }
+
+  /** It is a task of its own, beside the one that waits for the run. */
+  writeProgress(progress: Progress): Promise<boolean> {
+    return runTask(this.built.core.progress(this.executionId ?? "", progress, this));
+  }
+
+  executionEnded({ executionId, skillId, status, durationMs, hasOwner, isOwnDoing }: ExecutionEnd): void {
+    const execution = this.built.executions.remove(executionId);
+    if (status === "failed") execution?.abort(new DOMException("The execution was cancelled or failed.", "AbortError"));
+    if (!isOwnDoing) return;
+    // Only an execution's owner gets as far as polling or cancelling it.
+    const principal = execution?.principal ?? (hasOwner || this.#execution ? this.#principal : null);
+    this.#emit({ type: "end", skillId, executionId, principal, status, durationMs });
+  }
+
+  #emit(event: ProviderEvent): void {
+    const { onEvent } = this.options;
+    if (onEvent) this.keepAlive((async () => onEvent(event))().catch((error) => this.notifyOperator(error)));
   }
 }

@@ -3,6 +3,7 @@ import { type Rule, aBoolean, aFiniteNumberFrom, aFunction, anObject, anObjectOf
 import { culpritOf, stringify } from "../values.js";
 import type { ProviderOptions as CoreOptions } from "../wasm/server.js";
 import { corsOrigins, serverRules } from "./options.js";
+import { OWN_CHECKS, type SkillWithChecks } from "./own-checks.js";
 import { coreSigning, signingRule } from "./signing.js";
 import type { ProviderOptions, Skill } from "./types.js";
 
@@ -11,15 +12,18 @@ const someScopes = rule(
   (value) => Array.isArray(value) && value.every((scope) => typeof scope === "string"),
 );
 
+/** For the members that are not the descriptor's. */
+const skillRule = anObjectOf(
+  { run: aFunction, scopes: someScopes, deferred: aBoolean, inline: aBoolean, abortOnDisconnect: aBoolean },
+  ["run"],
+);
+
 const skills: Rule = (value, name) => {
   rule("an array", Array.isArray)(value, name);
   for (const [index, skill] of (value as Skill[]).entries()) {
     anObject(skill, `${name}[${index}]`);
-    const { run, scopes, deferred } = skill;
-    anObjectOf({ run: aFunction, scopes: someScopes, deferred: aBoolean }, ["run"])(
-      { run, scopes, deferred },
-      `${name}[${index}]`,
-    );
+    const { run, scopes, deferred, inline, abortOnDisconnect } = skill;
+    skillRule({ run, scopes, deferred, inline, abortOnDisconnect }, `${name}[${index}]`);
   }
 };
 
@@ -34,6 +38,8 @@ const optionsRule = anObjectOf(
     provider: anObject,
     skills,
     authenticate: aFunction,
+    beforeRun: aFunction,
+    onEvent: aFunction,
     signing: signingRule,
     baseUrl: rule('an http(s) URL with no query or password, such as "https://example.com"', isBaseUrl),
     maxBytes: aFiniteNumberFrom(1),
@@ -57,10 +63,12 @@ export function coreOptions(options: ProviderOptions): CoreOptions {
   optionsRule(options, "options");
   return {
     provider: toJsonText(options.provider),
-    skills: options.skills.map((skill) => ({
+    skills: options.skills.map((skill: SkillWithChecks) => ({
       definition: toJsonText(membersOf(skill)),
       scopes: [...(skill.scopes ?? [])],
       isDeferred: Boolean(skill.deferred),
+      isInline: Boolean(skill.inline),
+      hasOwnCheck: Boolean(skill[OWN_CHECKS]?.input),
     })),
     signing: options.signing ? coreSigning(options.signing) : undefined,
     baseUrl: options.baseUrl?.toString(),
@@ -69,6 +77,7 @@ export function coreOptions(options: ProviderOptions): CoreOptions {
     corsOrigins: corsOrigins(options),
     hasStore: Boolean(options.store),
     authenticates: Boolean(options.authenticate),
+    hasBeforeRun: Boolean(options.beforeRun),
   };
 }
 

@@ -2,24 +2,29 @@
 import { inCore } from "../error.js";
 import { aString } from "../rules.js";
 import { tagOf } from "../values.js";
-import { WasmProvider } from "../wasm/server.js";
+import { type OutputRules, type Snapshot, WasmProvider } from "../wasm/server.js";
+import { Effects } from "./effects.js";
 import { librarySchemaErrors } from "./library-schemas.js";
-import { type Outcome, errorOutcome, outputOutcome, thrownOutcome } from "./outcome.js";
+import { LocalExecutions } from "./local-executions.js";
+import { type Outcome, errorOutcome, thrownOutcome } from "./outcome.js";
+import { outcomeOfOutput } from "./output.js";
 import { perEnv } from "./per-env.js";
-import { ProviderEffects } from "./provider-effects.js";
+import { reportProgress } from "./progress.js";
+import { type BuiltProvider, ProviderEffects } from "./provider-effects.js";
 import { coreOptions } from "./provider-options.js";
+import { SERVES } from "./serves.js";
 import { runTask } from "./task.js";
 import type { Principal, ProviderOptions, SkillProvider } from "./types.js";
 
-function build(given: ProviderOptions) {
+function build(given: ProviderOptions, executions: LocalExecutions): BuiltProvider {
   const checked = coreOptions(given);
-  const operator = new ProviderEffects(given);
+  const operator = new Effects(given);
   // These come first, because such a schema may also be what makes its skill invalid.
   for (const error of librarySchemaErrors(given.skills)) operator.notifyOperator(error);
   const core = inCore(() => new WasmProvider(checked));
   for (const warning of core.warnings()) operator.report(warning);
   // The skills are copied, because the core refers to each by its position.
-  return { core, options: { ...given, skills: [...given.skills] } };
+  return { core, options: { ...given, skills: [...given.skills] }, executions };
 }
 
 /** Returns a `fetch` handler that lists, describes and runs these skills. It throws if one of them is not valid. */
@@ -27,30 +32,59 @@ function build(given: ProviderOptions) {
 export function createProvider<Env = any, P extends Principal = Principal>(
   options: ProviderOptions<P> | ((env: Env) => ProviderOptions<P>),
 ): SkillProvider<Env> {
-  const builtFor = perEnv<ProviderOptions, Env, ReturnType<typeof build>>(options, build);
+  const executions = new LocalExecutions();
+  const builtFor = perEnv(options as ProviderOptions | ((env: Env) => ProviderOptions), (given: ProviderOptions) =>
+    build(given, executions),
+  );
 
-  async function end(executionId: string, env: Env | undefined, outcome: (effects: ProviderEffects) => Outcome) {
+  function reach(executionId: string, env: Env | undefined) {
     aString(executionId, "executionId");
-    const { core, options: built } = builtFor(env);
-    if (!built.store) throw new TypeError("complete and fail need a provider that has a store.");
-    const effects = new ProviderEffects(built).forExecution(executionId);
-    return runTask<boolean>(core.end(executionId, outcome(effects), effects));
+    const built = builtFor(env);
+    if (!built.options.store) throw new TypeError("get, progress, complete and fail need a provider that has a store.");
+    return { ...built, effects: new ProviderEffects(built).forExecution(executionId) };
   }
 
-  return {
+  const provider: SkillProvider<Env> = {
     async fetch(request, env, context) {
-      const { core, options: built } = builtFor(env);
-      return new ProviderEffects(built).serve(core, request, context);
+      const built = builtFor(env);
+      return new ProviderEffects(built).serve(built.core, request, context);
     },
 
-    complete: (executionId, output, env) => end(executionId, env, () => outputOutcome(output)),
+    async get(executionId, env) {
+      const { core, effects } = reach(executionId, env);
+      const snapshot = await runTask<Snapshot | undefined>(core.get(executionId, effects));
+      if (!snapshot) return undefined;
+      const { envelope, progress, bytes, contentType } = snapshot;
+      return { ...JSON.parse(envelope), ...(progress && { progress }), ...(bytes && { output: bytes, contentType }) };
+    },
 
-    fail: (executionId, error, env) =>
-      end(executionId, env, (effects) => {
-        if (typeof error === "string") return errorOutcome({ message: error });
-        if (tagOf(error) === "Object" && !(error instanceof Error)) return errorOutcome(error);
-        // An exception that was caught and passed on may hold anything, so it is treated as one that `run` threw.
-        return thrownOutcome(error, () => effects.notifyOperator(error));
-      }),
+    async progress(executionId, progress, env) {
+      const { effects } = reach(executionId, env);
+      return reportProgress(executions.findOrAdd(executionId), progress, effects);
+    },
+
+    async complete(executionId, output, env) {
+      const { core, options: built, effects } = reach(executionId, env);
+      effects.givenOutcome = ({ skill, maxFileBytes }: OutputRules) =>
+        outcomeOfOutput(output, built.skills[skill ?? -1], maxFileBytes).catch((error) =>
+          thrownOutcome(error, () => effects.notifyOperator(error)),
+        );
+      return runTask<boolean>(core.end(executionId, true, effects));
+    },
+
+    async fail(executionId, error, env) {
+      const { core, effects } = reach(executionId, env);
+      const outcome = failureOutcome(error, () => effects.notifyOperator(error));
+      effects.givenOutcome = async () => outcome;
+      return runTask<boolean>(core.end(executionId, false, effects));
+    },
   };
+  return Object.assign(provider, { [SERVES]: (path: string, env?: Env) => builtFor(env).core.serves(path) });
+}
+
+function failureOutcome(error: Parameters<SkillProvider["fail"]>[1], notifyOperator: () => void): Outcome {
+  if (typeof error === "string") return errorOutcome({ message: error });
+  if (tagOf(error) === "Object" && !(error instanceof Error)) return errorOutcome(error);
+  // An exception that was caught and passed on may hold anything, so it is treated as one that `run` threw.
+  return thrownOutcome(error, notifyOperator);
 }

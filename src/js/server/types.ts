@@ -1,5 +1,12 @@
 // The types of the provider's and the registry's arguments and results.
-import type { Caller, ExecutionError, InvocationContext, Provider, SkillDescriptor } from "../documents.js";
+import type {
+  Caller,
+  ExecutionError,
+  InvocationContext,
+  InvocationResponse,
+  Provider,
+  SkillDescriptor,
+} from "../documents.js";
 import type { SkillError } from "../error.js";
 import type { Store } from "../stores/store.js";
 import type { CommonOptions, Discovery, Key, Signing } from "../types.js";
@@ -10,6 +17,14 @@ export interface Principal {
   scopes?: readonly string[] | undefined;
 }
 
+/** How far the work has come. Each report replaces the last as a whole. */
+export interface Progress {
+  done?: number | undefined;
+  total?: number | undefined;
+  /** Callers get its first 200 characters. */
+  message?: string | undefined;
+}
+
 export interface RunContext<P extends Principal = Principal> {
   /** What `authenticate` proved. Null only for a public skill. */
   principal: P | null;
@@ -18,9 +33,13 @@ export interface RunContext<P extends Principal = Principal> {
   context: InvocationContext;
   /** The request's `mandate_ref`, in edition 1.0. Nothing has checked it. */
   mandateRef?: string;
-  /** Aborted when the time is up. */
+  /** Aborted when the time is up, and when the execution is cancelled or failed. */
   signal: AbortSignal;
   executionId: string;
+  /** The call, for headers such as `traceparent`. Its body has been read. */
+  request: Request;
+  /** Tells the caller how far the work has come. Call it as often as you like. It never throws. */
+  progress(this: void, progress: Progress): void;
 }
 
 type Defaulted = "output" | "auth" | "access";
@@ -36,6 +55,10 @@ export interface Skill<P extends Principal = Principal>
   timeout_ms?: number | undefined;
   /** `run` only starts the work, and `complete` or `fail` ends it. It needs a store and `timeout_ms`. */
   deferred?: boolean | undefined;
+  /** Answers a call with its result even if the provider has a store, unless the call has an idempotency key. */
+  inline?: boolean | undefined;
+  /** Aborts `signal` when the caller of an inline call disconnects. */
+  abortOnDisconnect?: boolean | undefined;
   /** Returns the output. Its inputs have been checked, and have their defaults. */
   // oxlint-disable-next-line typescript/no-explicit-any -- their types are in the descriptor, which TypeScript cannot read
   run(inputs: Record<string, any>, context: RunContext<P>): unknown;
@@ -63,11 +86,39 @@ export interface ProviderSigning extends Signing {
   otherKeys?: readonly OtherKey[] | undefined;
 }
 
+/** What `beforeRun` is told. The request's body has not been read, and only a clone of it may be. */
+export interface CallAttempt<P extends Principal = Principal> {
+  skillId: string;
+  principal: P | null;
+  request: Request;
+}
+
+/** `principal` is null for an anonymous call, and for an end that `complete` or `fail` makes in another process. */
+export type ProviderEvent<P extends Principal = Principal> = {
+  skillId: string;
+  executionId: string;
+  principal: P | null;
+} & ({ type: "start" } | { type: "end"; status: "completed" | "failed" | "timeout"; durationMs: number });
+
+/** An execution as it stands: the protocol's response, and what travels beside that. */
+export interface ExecutionSnapshot extends InvocationResponse {
+  /** The latest report, while the execution is unfinished. */
+  progress?: Progress;
+  /** It is set if `output` is the bytes of a file. */
+  contentType?: string;
+}
+
+type Admission = { retryAfterMs: number } | undefined | null | false | void;
+
 export interface ProviderOptions<P extends Principal = Principal> extends ServerOptions {
   provider: Provider;
   skills: readonly Skill<P>[];
   /** Returns null for a request without valid credentials. To read the body, clone the request. */
   authenticate?: ((request: Request) => P | null | undefined | Promise<P | null | undefined>) | undefined;
+  /** Runs after the access rules. To refuse the call, return `{ retryAfterMs }` or throw a `SkillError`. */
+  beforeRun?(this: void, call: CallAttempt<P>): Admission | Promise<Admission>;
+  /** Hears of each execution's start and end. */
+  onEvent?(this: void, event: ProviderEvent<P>): unknown;
   /** Selects edition 1.0, and signs every document. It needs `provider.url`. */
   signing?: ProviderSigning | undefined;
   /** What every published URL starts with. By default the request's origin, or that of `provider.url` when signing. */
@@ -89,6 +140,10 @@ export interface Handler<Env> {
 }
 
 export interface SkillProvider<Env = unknown> extends Handler<Env> {
+  /** Gives undefined for an execution that is unknown or has expired. It does not ask who is calling. */
+  get(this: void, executionId: string, env?: Env): Promise<ExecutionSnapshot | undefined>;
+  /** Reports the progress of deferred work. Gives false once the execution has ended, as when it was cancelled. */
+  progress(this: void, executionId: string, progress: Progress, env?: Env): Promise<boolean>;
   /** Ends an execution with this output. Gives true only to the call that ends it so, and false to a repeat. */
   complete(this: void, executionId: string, output?: unknown, env?: Env): Promise<boolean>;
   /** Ends an execution as failed. The caller is told a `SkillError`, a message or `{ code, message }`, and no other. */

@@ -100,7 +100,7 @@ fn missing_scopes<'a>(principal: &'a Principal, skill: &'a PublishedSkill) -> im
 }
 
 /// A 401 that says how to authenticate, in the way that `example` asks for.
-fn unauthorized(message: &str, example: Option<&PublishedSkill>, had_credentials: bool) -> ErrorResponse {
+pub fn unauthorized(message: &str, example: Option<&PublishedSkill>, had_credentials: bool) -> ErrorResponse {
     let challenge = match example.and_then(PublishedSkill::key_header) {
         Some(header) => format!("ApiKey realm=\"skills\", header=\"{header}\""),
         None if had_credentials => "Bearer realm=\"skills\", error=\"invalid_token\"".into(),

@@ -5,8 +5,8 @@ use super::{
     executions,
     host::{Job, Principal, ProviderHost},
     inputs,
-    record::ExecutionRecord,
-    run,
+    record::{ExecutionRecord, ExecutionResult},
+    replies, results, run,
     setup::Provider,
     storage::Claim,
 };
@@ -29,22 +29,28 @@ pub enum BackgroundWork {
     ReleaseClaim(ExecutionRecord),
 }
 
-/// Without a store, the response has the result. With one, it is a 202, and `background` is set.
+/// An inline call is answered with its result. Any other gets a 202, and `background` is set.
 pub async fn handle(
     provider: &Provider,
     host: &impl ProviderHost,
     skill: &PublishedSkill,
     principal: Option<&Principal>,
+    base_url: &str,
     background: &mut Option<BackgroundWork>,
 ) -> Result<Response, ErrorResponse> {
     let body = request::json_body(host, provider.max_bytes).await?;
     let request = read_request(provider, &body, skill)?;
     let inputs = inputs::check(host, skill, request.inputs, provider.max_bytes).await?;
     let mut record = ExecutionRecord::new(host, skill, timeout_ms(skill, &request)?, provider.retention_ms);
+    // Only a row can keep a call with an idempotency key from running twice.
+    let is_inline = !provider.has_store || (skill.is_inline && executions::idempotency_key(host).is_none());
     if provider.has_store {
-        match executions::claim(host, &mut record, principal, inputs.as_json()).await {
+        record.owner = executions::owner_digest(principal);
+    }
+    if !is_inline {
+        match executions::claim(host, &mut record, inputs.as_json()).await {
             Claim::First => {}
-            Claim::Repeat(first) => return Ok(first.accepted_response(host)),
+            Claim::Repeat(first) => return Ok(replies::accepted(host, &first, base_url)),
             Claim::OtherInputs => {
                 let message = "This Idempotency-Key was used with other inputs. Give each call its own.";
                 return Err(ErrorResponse::new(422, message));
@@ -59,25 +65,48 @@ pub async fn handle(
 
     host.start_run(&Job {
         skill: skill.position,
+        skill_id: &skill.id,
         execution_id: &record.execution_id,
         inputs: inputs.text(),
         caller: request.caller.text(),
         context: request.context.map(Json::text),
         mandate_ref: request.mandate_ref.as_deref().filter(|_| provider.signer.is_some()),
+        is_inline,
+        max_file_bytes: provider.output_rules(Some(skill)).max_file_bytes,
     });
     // The run may take long, and these may be megabytes.
     drop((body, inputs));
-    if !provider.has_store {
-        let outcome = run::wait(provider, host, &record).await.map(|finished| finished.outcome);
-        let end = run::final_state(provider, host, &record, outcome);
-        return Ok(record.ended(end, host.epoch_ms()).status_response(host));
+    if is_inline {
+        return Ok(finish_inline(provider, host, record, base_url).await);
     }
     if skill.is_deferred {
         host.wait_for_run(HANDOVER_MS.min(record.timeout_ms())).await;
     }
-    let response = record.accepted_response(host);
+    let response = replies::accepted(host, &record, base_url);
     *background = Some(BackgroundWork::StoreResult(record));
     Ok(response)
+}
+
+async fn finish_inline(
+    provider: &Provider,
+    host: &impl ProviderHost,
+    record: ExecutionRecord,
+    base_url: &str,
+) -> Response {
+    let outcome = run::wait(provider, host, &record).await.map(|finished| finished.outcome);
+    let end = run::final_state(provider, host, &record, outcome);
+    let needs_row = provider.has_store && matches!(end.result, Some(ExecutionResult::File(_)));
+    let ended = if needs_row {
+        results::store_inline_file(host, record, end).await
+    } else {
+        record.ended(end, host.epoch_ms())
+    };
+    results::announce_end(host, &ended, Some(&ended));
+    if provider.has_store {
+        replies::status(host, &ended, None, base_url)
+    } else {
+        replies::result(host, ended, None, base_url)
+    }
 }
 
 fn read_request<'a>(

@@ -1,8 +1,8 @@
-//! The life of an execution in a store, and the calls and polls that reach it. `results` writes what a skill gave.
+//! The life of an execution in a store, and the requests that reach it. `results` writes what a skill gave.
 //!
 //! ```text
 //! no row ─► running ─┬─► completed   by run or complete
-//!             ▲ │    ├─► failed      by run or fail
+//!             ▲ │    ├─► failed      by run, fail or a cancel
 //!             │ ▼    └─► timeout     by whoever first finds the deadline passed
 //!          unstarted ──► failed      by a poll
 //! ```
@@ -13,8 +13,8 @@
 use super::{
     access,
     host::{Principal, ProviderHost},
-    record::{self, ExecutionRecord},
-    run,
+    record::{self, ExecutionRecord, FinalState},
+    results, run,
     setup::Provider,
     storage::{self, Claim, Replacement, StoredExecution},
 };
@@ -22,29 +22,27 @@ use crate::{
     error::SkillError,
     json::Json,
     schema::{Budget, canonical},
-    server::{digest::digest, error_response::ErrorResponse, response::Response, retry, store},
+    server::{digest::digest, error_response::ErrorResponse, retry, store},
 };
 
 /// Once the store works, a result that is being offered arrives within this time, even if its last attempt has stalled.
 const LATE_RESULT_MS: f64 = store::CALL_TIMEOUT_MS + 2.0 * retry::LONGEST_PAUSE_MS;
 
 /// Writes the row of a new execution. Of all the calls with one idempotency key, only the first succeeds.
-pub async fn claim(
-    host: &impl ProviderHost,
-    record: &mut ExecutionRecord,
-    principal: Option<&Principal>,
-    inputs: Json<'_>,
-) -> Claim {
-    record.owner = owner_digest(principal);
+pub async fn claim(host: &impl ProviderHost, record: &mut ExecutionRecord, inputs: Json<'_>) -> Claim {
     record.writer = record::new_writer(host);
-    if let Some(key) = host.header("idempotency-key").filter(|key| !key.is_empty()) {
+    if let Some(key) = idempotency_key(host) {
         record.set_row_name(&digest(&[record.owner.as_deref().unwrap_or_default(), &record.skill_id, &key]));
         record.inputs_digest = Some(inputs_digest(inputs));
     }
     storage::insert(host, record).await
 }
 
-fn owner_digest(principal: Option<&Principal>) -> Option<String> {
+pub fn idempotency_key(host: &impl ProviderHost) -> Option<String> {
+    host.header("idempotency-key").filter(|key| !key.is_empty())
+}
+
+pub fn owner_digest(principal: Option<&Principal>) -> Option<String> {
     principal.map(|principal| digest(&[&principal.id_json]))
 }
 
@@ -55,42 +53,73 @@ fn inputs_digest(inputs: Json) -> String {
     digest(&[if is_canonical { &text } else { inputs.text() }])
 }
 
-/// Answers a poll. If nobody else is going to end the execution, this is what ends it.
-pub async fn status(
+/// Finds an execution for a caller. Anyone but its owner gets the same 404 as for one that does not exist.
+pub async fn find_for_caller(
     provider: &Provider,
     host: &impl ProviderHost,
     execution_id: &str,
     principal: Option<&Principal>,
-) -> Result<Response, ErrorResponse> {
+) -> Result<StoredExecution, ErrorResponse> {
     let may_read = |record: &ExecutionRecord| {
         (record.owner.is_none() || record.owner == owner_digest(principal))
             && provider.catalog.find(&record.skill_id).is_none_or(|skill| access::may_see(principal, skill))
     };
-    let not_found = || ErrorResponse::new(404, "There is no such execution. It may have expired.");
     let stored = if provider.has_store { storage::find(host, execution_id).await } else { Ok(None) };
-    let stored = stored.map_err(ErrorResponse::unavailable)?.filter(|stored| may_read(&stored.record));
-    let record = end_if_abandoned(host, stored.ok_or_else(not_found)?).await.map_err(ErrorResponse::unavailable)?;
-    Ok(record.ok_or_else(not_found)?.status_response(host))
+    stored.map_err(ErrorResponse::unavailable)?.filter(|stored| may_read(&stored.record)).ok_or_else(not_found)
+}
+
+fn not_found() -> ErrorResponse {
+    ErrorResponse::new(404, "There is no such execution. It may have expired.")
+}
+
+/// Answers a poll. If nobody else is going to end the execution, this is what ends it.
+pub async fn poll(host: &impl ProviderHost, stored: StoredExecution) -> Result<ExecutionRecord, ErrorResponse> {
+    end_if_abandoned(host, stored).await.map_err(ErrorResponse::unavailable)?.ok_or_else(not_found)
+}
+
+/// Returns the execution as it then stands. One that has ended, or whose time is up, is not cancelled.
+pub async fn cancel(host: &impl ProviderHost, stored: StoredExecution) -> Result<ExecutionRecord, ErrorResponse> {
+    if !is_going_on(host, &stored.record) {
+        return poll(host, stored).await;
+    }
+    let current = end_now(host, &stored, run::cancelled()).await;
+    current.map_err(ErrorResponse::outcome_unknown)?.ok_or_else(not_found)
+}
+
+fn is_going_on(host: &impl ProviderHost, record: &ExecutionRecord) -> bool {
+    record.end.is_none() && !record.is_unstarted && host.epoch_ms() < record.deadline
 }
 
 /// Returns the execution as it then stands, or `None` if it has left the store.
-async fn end_if_abandoned(
+pub async fn end_if_abandoned(
     host: &impl ProviderHost,
     stored: StoredExecution,
 ) -> Result<Option<ExecutionRecord>, SkillError> {
     let end = if stored.record.is_unstarted {
         run::failed("The skill was not started, as the store failed. Call it again with a new key.")
-    } else if stored.record.end.is_some() || host.epoch_ms() < stored.record.deadline {
+    } else if stored.record.end.is_some() || is_going_on(host, &stored.record) {
+        results::announce_end(host, &stored.record, None);
         return Ok(Some(stored.record));
     } else if let Some(record) = wait_for_late_result(host, &stored).await? {
         return Ok(Some(record));
     } else {
         run::timed_out(&stored.record)
     };
-    let mut ended = stored.record.ended(end, host.epoch_ms());
-    ended.writer = record::new_writer(host);
-    let ended = Replacement::new(host, ended);
-    retry::quickly(host, async || storage::replace(host, &stored, &ended).await).await
+    end_now(host, &stored, end).await
+}
+
+async fn end_now(
+    host: &impl ProviderHost,
+    stored: &StoredExecution,
+    end: FinalState,
+) -> Result<Option<ExecutionRecord>, SkillError> {
+    let ended = Replacement::new(host, stored.record.ended(end, host.epoch_ms()).written_by(record::new_writer(host)));
+    let current = retry::quickly(host, async || storage::replace(host, stored, &ended).await).await?;
+    // The operator heard of no start for an unstarted execution, and so hears of no end.
+    if let Some(current) = current.as_ref().filter(|_| !stored.record.is_unstarted) {
+        results::announce_end(host, current, Some(&ended.record));
+    }
+    Ok(current)
 }
 
 /// A run may have finished in time while the store was down. Its result gets the chance to arrive before a timeout does.

@@ -1,6 +1,6 @@
 //! Checks the inputs of a call before they reach the skill.
 
-use super::{catalog::PublishedSkill, host::ProviderHost};
+use super::{catalog::PublishedSkill, host::ProviderHost, own_check};
 use crate::{
     diagnostics::{describe_rounded_integers, wording::quote},
     error::{Reason, SkillError},
@@ -21,8 +21,10 @@ pub async fn check(
     // `run` would get another number than was sent, or Infinity.
     let rounded = describe_rounded_integers(inputs, "", "Send it as a string, if the skill takes one.");
     if !rounded.is_empty() {
-        let summary = format!("The inputs for {} are not valid", quote(&skill.id));
-        return Err(ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, rounded)));
+        return Err(skill.invalid_inputs(rounded));
+    }
+    if skill.has_own_check {
+        return own_check::apply(host, skill, inputs).await;
     }
     let bytes = inputs.text().len();
     let inputs = Inputs { source: Source::Value(inputs.text()), unwritable: &[] };

@@ -2,19 +2,25 @@
 //!
 //! ```text
 //! preflight ─► who is calling ─► route ─┬─► the index, or a descriptor ─► its proof
-//!                                       ├─► a call ─► run ─► its end, in the response or in the store
-//!                                       └─► the status of an execution
+//!                                       ├─► a call ─► beforeRun ─► inputs ─► run ─► its end, inline or in the store
+//!                                       └─► an execution: its status, its file, or its cancelling
 //! ```
 
 mod access;
+mod admission;
 mod call;
 mod catalog;
 mod executions;
+mod file;
 mod host;
 mod inputs;
 mod negotiation;
+mod operator;
 mod options;
+mod own_check;
+mod progress;
 mod record;
+mod replies;
 mod results;
 mod route;
 mod run;
@@ -30,13 +36,15 @@ use super::{
     serve::serve,
 };
 use crate::{
-    address::{Url, target::WELL_KNOWN_PATH},
+    address::target::WELL_KNOWN_PATH,
     model::{Access, Method},
 };
 use call::BackgroundWork;
-pub use host::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome};
+pub use file::FileOutput;
+pub use host::{ExecutionEnd, HeldOutcome, InputIssue, Job, Principal, ProviderHost, Refusal, RunOutcome};
+pub use operator::{Snapshot, end_from_outside, get, report_progress};
 pub use options::ProviderOptions;
-pub use results::end_from_outside;
+pub use progress::Progress;
 use route::Route;
 pub use setup::Provider;
 
@@ -63,7 +71,7 @@ async fn route(
     background: &mut Option<BackgroundWork>,
 ) -> Result<Response, ErrorResponse> {
     let url = request::url_of(host)?;
-    let route = Route::of(url.path(), provider.base_url.as_ref().map_or("", Url::path));
+    let route = provider.route_of(url.path());
     if let Some(signer) = &provider.signer {
         if route == Route::Keys {
             require_method(Method::Get, method)?;
@@ -99,11 +107,25 @@ async fn route(
             let skill = access::require_visible(principal, skill)?;
             require_method(Method::Post, method)?;
             access::require_callable(principal, skill)?;
-            call::handle(provider, host, skill, principal, background).await
+            if provider.has_before_run {
+                admission::require(host, skill).await?;
+            }
+            call::handle(provider, host, skill, principal, &base_url(), background).await
         }
-        Route::Status(id) => {
+        Route::Status(id) | Route::Result(id) => {
             require_method(Method::Get, method)?;
-            executions::status(provider, host, id, principal).await
+            let stored = executions::find_for_caller(provider, host, id, principal).await?;
+            let progress = stored.progress();
+            let record = executions::poll(host, stored).await?;
+            Ok(match route {
+                Route::Result(_) => replies::result(host, record, progress.as_ref(), &base_url()),
+                _ => replies::status(host, &record, progress.as_ref(), &base_url()),
+            })
+        }
+        Route::Cancel(id) => {
+            require_method(Method::Post, method)?;
+            let stored = executions::find_for_caller(provider, host, id, principal).await?;
+            Ok(replies::status(host, &executions::cancel(host, stored).await?, None, &base_url()))
         }
         Route::Keys | Route::Unknown => {
             Err(ErrorResponse::new(404, format!("Nothing is served here. The skills are listed at {WELL_KNOWN_PATH}.")))

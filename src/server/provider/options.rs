@@ -18,6 +18,7 @@ pub struct ProviderOptions {
     pub has_store: bool,
     /// Whether the operator gave `authenticate`.
     pub authenticates: bool,
+    pub has_before_run: bool,
 }
 
 #[derive(Deserialize)]
@@ -28,6 +29,9 @@ pub struct SkillOptions {
     pub definition: String,
     pub scopes: Vec<String>,
     pub is_deferred: bool,
+    pub is_inline: bool,
+    /// Whether a schema library checks its inputs, in place of the descriptor.
+    pub has_own_check: bool,
 }
 
 #[derive(Deserialize)]

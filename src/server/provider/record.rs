@@ -1,27 +1,25 @@
-//! One execution, as a store keeps it and as a caller sees it. `docs/stores.md` describes the
-//! format, and `tests/samples` keeps one of each version.
+//! One execution, as a store keeps it. `docs/stores.md` describes the format, and `tests/samples` keeps one of each
+//! version.
 
 use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Serialize;
 
-use super::catalog::PublishedSkill;
+use super::{catalog::PublishedSkill, file::FileOutput};
 use crate::{
     json::{self, Fields, Json, OwnedJson},
-    model::{ExecutionStatus, Timestamps},
-    server::{
-        host::{Platform, Row},
-        response::Response,
-    },
+    model::ExecutionStatus,
+    server::host::{Platform, Row},
 };
 
 const FORMAT: u8 = 1;
+/// Only a row with a file has this format. A release that knows no files would take it for one with no output.
+const FORMAT_WITH_FILE: u8 = 2;
 const ID_PREFIX: &str = "exec_";
 /// After its prefix, an id has the row's name and then a secret, each of this length.
 const HALF_ID: usize = 22;
 const WRITER_BYTES: usize = 9;
 /// Timeouts and retention are cut to a century, which keeps every time within what dates and stores can hold.
 const LONGEST_MS: f64 = 100.0 * 365.0 * 24.0 * 60.0 * 60.0 * 1000.0;
-const LONGEST_RETRY_AFTER_MS: f64 = 30_000.0;
 
 /// Times are in milliseconds since 1970.
 #[derive(Clone, Serialize)]
@@ -35,10 +33,10 @@ pub struct ExecutionRecord {
     #[serde(rename = "inputs")]
     pub inputs_digest: Option<String>,
     pub is_deferred: bool,
-    created_at: f64,
+    pub created_at: f64,
     pub deadline: f64,
     pub expires_at: f64,
-    ended_at: Option<f64>,
+    pub ended_at: Option<f64>,
     /// A random token, by which a call knows its own write. Rows of the first release have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writer: Option<String>,
@@ -54,22 +52,20 @@ pub struct ExecutionRecord {
 pub struct FinalState {
     pub status: ExecutionStatus,
     /// The output if it has completed, and otherwise the error.
-    pub result: Option<OwnedJson>,
+    pub result: Option<ExecutionResult>,
 }
 
-/// A row and a response both have members of their own, and then the status. The result comes last.
+#[derive(Clone)]
+pub enum ExecutionResult {
+    Json(OwnedJson),
+    File(FileOutput),
+}
+
 #[derive(Serialize)]
 struct WithStatus<T> {
     #[serde(flatten)]
     members: T,
     status: ExecutionStatus,
-}
-
-#[derive(Serialize)]
-struct ResponseMembers<'a> {
-    execution_id: &'a str,
-    skill_id: &'a str,
-    timestamps: Timestamps,
 }
 
 /// The key of an execution's row, or `None` if the text does not have the form of an id.
@@ -132,17 +128,31 @@ impl ExecutionRecord {
         Self { is_unstarted: true, ..self.clone() }
     }
 
+    pub fn written_by(self, writer: Option<String>) -> Self {
+        Self { writer, ..self }
+    }
+
+    /// A copy as it was while it ran.
+    pub fn without_end(&self) -> Self {
+        Self { ended_at: None, end: None, ..self.clone() }
+    }
+
     /// A copy that has ended. Its retention now counts from its end, instead of from its deadline.
     pub fn ended(&self, end: FinalState, now: f64) -> Self {
         let ended_at = if end.status == ExecutionStatus::Timeout { self.deadline } else { now.max(self.created_at) };
         let expires_at = self.expires_at - (self.deadline - ended_at);
-        Self { ended_at: Some(ended_at), end: Some(end), expires_at, is_unstarted: false, ..self.clone() }
+        let format = if matches!(end.result, Some(ExecutionResult::File(_))) { FORMAT_WITH_FILE } else { FORMAT };
+        Self { format, ended_at: Some(ended_at), end: Some(end), expires_at, is_unstarted: false, ..self.clone() }
     }
 
     pub fn to_row(&self) -> Row {
+        let value = self.write_with_status(self, ExecutionStatus::Running);
         Row {
             key: row_key(&self.execution_id).unwrap_or_default(),
-            value: self.write_with_status(self, ExecutionStatus::Running),
+            value: match self.result() {
+                Some(ExecutionResult::File(file)) => with_last_member(value, "file", &file.write()),
+                _ => value,
+            },
             expires_at: self.expires_at,
             is_final: self.end.is_some(),
             deadline: self.deadline,
@@ -152,11 +162,15 @@ impl ExecutionRecord {
     /// Returns `None` for a row that is damaged, or of a later format.
     pub fn read(value: &str) -> Option<Self> {
         let fields = Fields::new(json::parse(value).ok()?);
-        fields.number("format").filter(|format| *format == f64::from(FORMAT))?;
+        let format =
+            [FORMAT, FORMAT_WITH_FILE].into_iter().find(|known| fields.number("format") == Some(f64::from(*known)))?;
         let status = fields.parsed("status", ExecutionStatus::parse)?;
-        let result = fields.even_if_null(result_name(status));
+        let result = match format {
+            FORMAT_WITH_FILE => Some(ExecutionResult::File(FileOutput::read(&fields.object("file"))?)),
+            _ => fields.even_if_null(result_name(status)).map(Json::to_owned_json).map(ExecutionResult::Json),
+        };
         Some(Self {
-            format: FORMAT,
+            format,
             execution_id: fields.text("execution_id")?,
             skill_id: fields.text("skill_id")?,
             owner: fields.text("owner"),
@@ -168,52 +182,29 @@ impl ExecutionRecord {
             ended_at: fields.number("ended_at"),
             writer: fields.text("writer"),
             is_unstarted: fields.flag("is_unstarted"),
-            end: status.is_final().then(|| FinalState { status, result: result.map(Json::to_owned_json) }),
+            end: status.is_final().then_some(FinalState { status, result }),
         })
     }
 
-    /// The 202 for the call. A repeat of the call gets the same, even if the execution has ended since.
-    pub fn accepted_response(&self, platform: &impl Platform) -> Response {
-        Self { ended_at: None, end: None, ..self.clone() }.response(platform, 202, ExecutionStatus::Accepted)
-    }
-
-    pub fn status_response(&self, platform: &impl Platform) -> Response {
-        self.response(platform, 200, ExecutionStatus::Running)
-    }
-
-    fn response(&self, platform: &impl Platform, http_status: u16, status_if_unfinished: ExecutionStatus) -> Response {
-        let created_at = platform.timestamp(self.created_at);
-        // A quick run ends in the millisecond that it began, and is spared a second call to the platform.
-        let updated_at = self.ended_at.filter(|time| *time != self.created_at).map(|time| platform.timestamp(time));
-        let updated_at = updated_at.unwrap_or_else(|| created_at.clone());
-        let timestamps = Timestamps {
-            completed_at: self.end.is_some().then(|| updated_at.clone()),
-            created_at: Some(created_at),
-            updated_at: Some(updated_at),
-        };
-        let members = ResponseMembers { execution_id: &self.execution_id, skill_id: &self.skill_id, timestamps };
-        let response = Response::uncached(http_status, self.write_with_status(members, status_if_unfinished));
-        if self.is_deferred && self.end.is_none() {
-            response.with_header("retry-after", &self.poll_interval_seconds(platform.epoch_ms()).to_string())
-        } else {
-            response
+    /// Writes `members`, the status, and any result that is JSON. A row and a response both have this form.
+    pub fn write_with_status(&self, members: impl Serialize, status_if_unfinished: ExecutionStatus) -> String {
+        let status = self.final_status().unwrap_or(status_if_unfinished);
+        let object = json::write(&WithStatus { members, status }).into_text();
+        match self.result() {
+            Some(ExecutionResult::Json(result)) => with_last_member(object, result_name(status), result.text()),
+            _ => object,
         }
     }
 
-    /// Work that has taken long will probably take longer, so the interval grows with its age.
-    fn poll_interval_seconds(&self, now: f64) -> u32 {
-        let wait_ms = ((now - self.created_at) / 4.0).min((self.deadline - now) / 2.0).min(LONGEST_RETRY_AFTER_MS);
-        ((wait_ms / 1000.0) as u32).max(1)
+    fn result(&self) -> Option<&ExecutionResult> {
+        self.end.as_ref()?.result.as_ref()
     }
+}
 
-    fn write_with_status(&self, members: impl Serialize, status_if_unfinished: ExecutionStatus) -> String {
-        let status = self.final_status().unwrap_or(status_if_unfinished);
-        let mut object = json::write(&WithStatus { members, status }).into_text();
-        let Some(result) = self.end.as_ref().and_then(|end| end.result.as_ref()) else { return object };
-        // The result is joined on by hand, as a serialiser's buffer would grow to twice its size.
-        object.pop();
-        [&object, ",\"", result_name(status), "\":", result.text(), "}"].concat()
-    }
+/// It is joined on by hand, as a serialiser's buffer would grow to twice its size.
+fn with_last_member(mut object: String, name: &str, value: &str) -> String {
+    object.pop();
+    [&object, ",\"", name, "\":", value, "}"].concat()
 }
 
 fn result_name(status: ExecutionStatus) -> &'static str {

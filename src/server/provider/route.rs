@@ -10,6 +10,8 @@ pub enum Route<'a> {
     Descriptor(&'a str),
     Call(&'a str),
     Status(&'a str),
+    Result(&'a str),
+    Cancel(&'a str),
     Unknown,
 }
 
@@ -28,6 +30,8 @@ impl<'a> Route<'a> {
             [Some(""), Some("skills"), Some(id), None, None] => Self::Descriptor(id),
             [Some(""), Some("skills"), Some(id), Some("invoke"), None] => Self::Call(id),
             [Some(""), Some("invocations"), Some(id), None, None] => Self::Status(id),
+            [Some(""), Some("invocations"), Some(id), Some("result"), None] => Self::Result(id),
+            [Some(""), Some("invocations"), Some(id), Some("cancel"), None] => Self::Cancel(id),
             _ => Self::Unknown,
         }
     }
@@ -35,4 +39,8 @@ impl<'a> Route<'a> {
     pub fn skill_segment(self) -> Option<&'a str> {
         if let Self::Descriptor(id) | Self::Call(id) = self { Some(id) } else { None }
     }
+}
+
+pub fn cancel_url(base_url: &str, execution_id: &str) -> String {
+    format!("{}/invocations/{execution_id}/cancel", base_url.trim_end_matches('/'))
 }

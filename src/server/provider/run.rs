@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::{
     host::{HeldOutcome, ProviderHost, RunOutcome},
-    record::{ExecutionRecord, FinalState},
+    record::{ExecutionRecord, ExecutionResult, FinalState},
     setup::Provider,
 };
 use crate::{
     diagnostics::wording::{printable, quote},
     error::{Code, Reason, SkillError},
-    json::{self, OwnedJson},
+    json::{self, Malformed, OwnedJson, Stop},
     limits,
     model::ExecutionStatus,
     server::{host::Platform, retry},
@@ -65,16 +65,32 @@ pub fn final_state(
             return Err(too_large());
         }
         // The response adds one level, and clients apply the nesting limit to the whole of it.
-        if json::parse_to_depth(&text, limits::NESTING - 1).is_err() {
-            return Err(format!("is nested more than {} levels deep", limits::NESTING - 1));
+        match json::parse_to_depth(&text, limits::NESTING - 1) {
+            Ok(_) => Ok(FinalState { status, result: Some(ExecutionResult::Json(OwnedJson::from_text(text))) }),
+            Err(Malformed::Syntax { stop: Stop::TooDeep, .. }) => {
+                Err(format!("is nested more than {} levels deep", limits::NESTING - 1))
+            }
+            Err(_) => Err("is not valid JSON".into()),
         }
-        Ok(FinalState { status, result: Some(OwnedJson::from_text(text)) })
     };
     let state = match outcome {
         None => Ok(timed_out(record)),
         Some(RunOutcome::Crash) => Ok(failed("The skill failed. Its provider has the details.")),
         Some(RunOutcome::Output(None)) => Ok(FinalState { status: ExecutionStatus::Completed, result: None }),
         Some(RunOutcome::Output(Some(output))) => with_result(ExecutionStatus::Completed, output),
+        Some(RunOutcome::File(file)) => {
+            let declared_type = provider.catalog.find(&record.skill_id).map_or("", |skill| &skill.output_type);
+            match file.with_usable_type(declared_type).into_json() {
+                Ok(output) => with_result(ExecutionStatus::Completed, output),
+                Err(file) => {
+                    Ok(FinalState { status: ExecutionStatus::Completed, result: Some(ExecutionResult::File(file)) })
+                }
+            }
+        }
+        Some(RunOutcome::UnexpectedFile) => {
+            Err("holds bytes, which JSON cannot. To send a file, give the skill its type in output.content_type".into())
+        }
+        Some(RunOutcome::Abandoned) => Ok(cancelled()),
         Some(RunOutcome::Error(error)) => with_result(ExecutionStatus::Failed, error),
         Some(RunOutcome::TooLarge) => Err(too_large()),
         Some(RunOutcome::OutOfMemory) => Err("does not fit in the provider's memory".into()),
@@ -89,12 +105,17 @@ pub fn final_state(
 
 pub fn failed(message: &str) -> FinalState {
     let error = json!({ "code": Code::ExecutionFailed, "message": message });
-    FinalState { status: ExecutionStatus::Failed, result: Some(json::write(&error)) }
+    FinalState { status: ExecutionStatus::Failed, result: Some(ExecutionResult::Json(json::write(&error))) }
+}
+
+pub fn cancelled() -> FinalState {
+    let error = json!({ "code": "CANCELLED", "message": "The caller cancelled this execution." });
+    FinalState { status: ExecutionStatus::Failed, result: Some(ExecutionResult::Json(json::write(&error))) }
 }
 
 pub fn timed_out(record: &ExecutionRecord) -> FinalState {
     let timeout_ms = record.timeout_ms() as u64;
     let message = format!("The skill did not finish within {timeout_ms} ms.");
     let error = json!({ "code": Code::InvocationTimeout, "message": message, "details": { "timeout_ms": timeout_ms } });
-    FinalState { status: ExecutionStatus::Timeout, result: Some(json::write(&error)) }
+    FinalState { status: ExecutionStatus::Timeout, result: Some(ExecutionResult::Json(json::write(&error))) }
 }

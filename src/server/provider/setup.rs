@@ -1,8 +1,10 @@
 //! A provider, and the checks that are made once, when it is created.
 
 use super::{
-    catalog::{Catalog, SAMPLE_BASE_URL},
+    catalog::{Catalog, PublishedSkill, SAMPLE_BASE_URL},
+    host::OutputRules,
     options::ProviderOptions,
+    route::Route,
     signer::Signer,
 };
 use crate::{
@@ -19,6 +21,7 @@ pub struct Provider {
     pub(super) base_url: Option<Url>,
     pub(super) has_store: bool,
     pub(super) authenticates: bool,
+    pub(super) has_before_run: bool,
     /// The limit for a request, and for a result.
     pub max_bytes: usize,
     pub(super) retention_ms: f64,
@@ -41,6 +44,7 @@ impl Provider {
             signer,
             has_store: options.has_store,
             authenticates: options.authenticates,
+            has_before_run: options.has_before_run,
             max_bytes: options.max_bytes.map_or(limits::DOCUMENT_BYTES, |bytes| bytes as usize),
             retention_ms: options.retention_ms.unwrap_or(DEFAULT_RETENTION_MS),
         })
@@ -48,7 +52,28 @@ impl Provider {
 
     /// What the operator should hear of, though the provider can start.
     pub fn warnings(&self) -> Vec<SkillError> {
-        self.catalog.oversized_documents(self.base_url.as_ref().map_or(SAMPLE_BASE_URL, Url::as_str), self.has_store)
+        let base_url = self.base_url.as_ref().map_or(SAMPLE_BASE_URL, Url::as_str);
+        self.catalog.unguarded_skills().chain(self.catalog.oversized_documents(base_url, self.has_store)).collect()
+    }
+
+    /// Whether the path is one of ours. Middleware passes any other on.
+    pub fn serves(&self, path: &str) -> bool {
+        self.route_of(path) != Route::Unknown
+    }
+
+    pub(super) fn route_of<'a>(&self, path: &'a str) -> Route<'a> {
+        match Route::of(path, self.base_url.as_ref().map_or("", Url::path)) {
+            Route::Keys if self.signer.is_none() => Route::Unknown,
+            route => route,
+        }
+    }
+
+    /// A worker that only calls `complete` may have been given no skills, and then cannot tell what is allowed.
+    pub(super) fn output_rules(&self, skill: Option<&PublishedSkill>) -> OutputRules {
+        OutputRules {
+            skill: skill.map(|skill| skill.position),
+            max_file_bytes: skill.is_none_or(|skill| skill.text.may_give_file).then_some(self.max_bytes),
+        }
     }
 }
 

@@ -2,7 +2,10 @@
 //!
 //! A swap that fails may have gone through. So each row names its writer, who reads it back to find out.
 
-use super::record::{self, ExecutionRecord};
+use super::{
+    progress::{self, Progress},
+    record::{self, ExecutionRecord},
+};
 use crate::{
     error::{Code, Reason, SkillError},
     server::{
@@ -16,8 +19,10 @@ use crate::{
 /// An execution as the store has it.
 pub struct StoredExecution {
     pub record: ExecutionRecord,
-    /// The row's exact text, which the next swap must expect.
-    value: String,
+    /// The row's exact text, which the next swap must expect. It is `None` while there is no row.
+    value: Option<String>,
+    /// The same for the row of its progress.
+    progress_value: Option<String>,
 }
 
 /// A new state for an execution, with its row.
@@ -40,7 +45,16 @@ pub enum Claim {
 impl StoredExecution {
     /// For a record that this request has inserted.
     pub fn new(record: ExecutionRecord) -> Self {
-        Self { value: record.to_row().value, record }
+        Self { value: Some(record.to_row().value), record, progress_value: None }
+    }
+
+    /// For an inline call, which runs without a row.
+    pub fn not_yet_stored(record: ExecutionRecord) -> Self {
+        Self { record, value: None, progress_value: None }
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        self.progress_value.as_deref().and_then(Progress::read)
     }
 
     fn read(value: String) -> Result<Self, SkillError> {
@@ -48,7 +62,7 @@ impl StoredExecution {
             let message = "An execution in the store is damaged, or a later release of skill-sharing wrote it.";
             SkillError::new(Code::Validation, Reason::Unsupported, message.into())
         })?;
-        Ok(Self { record, value })
+        Ok(Self { record, value: Some(value), progress_value: None })
     }
 }
 
@@ -98,7 +112,7 @@ async fn try_insert(host: &(impl Platform + Store), record: &mut ExecutionRecord
         }
         // This call takes the execution over. It keeps the id, which other repeats may have been given.
         record.execution_id = stored.record.execution_id;
-        unstarted_row = Some(stored.value);
+        unstarted_row = stored.value;
     }
 }
 
@@ -120,25 +134,41 @@ pub async fn replace<Host: Platform + Store>(
     stored: &StoredExecution,
     Replacement { record: new, row }: &Replacement<Host>,
 ) -> Result<Option<ExecutionRecord>, SkillError> {
-    if store::swap(host, row, Some(&stored.value)).await? {
+    if store::swap(host, row, stored.value.as_deref()).await? {
         return Ok(Some(new.clone()));
     }
     match store::read_back(host, row).await?.map(StoredExecution::read).transpose()? {
-        Some(current) if current.value == stored.value => Err(swap_refused()),
+        current if current.as_ref().and_then(|current| current.value.as_ref()) == stored.value.as_ref() => {
+            Err(swap_refused())
+        }
         current => Ok(current.map(|current| current.record).filter(|record| record.execution_id == new.execution_id)),
     }
 }
 
 /// Checks that the store takes writes, by replacing a row with itself. A store that can be read may still refuse them.
 pub async fn check_writable(host: &(impl Platform + Store), stored: &StoredExecution) -> Result<(), SkillError> {
-    let row = Row { value: stored.value.clone(), ..stored.record.to_row() };
-    store::swap(host, &store::prepare(host, row), Some(&stored.value)).await.map(drop)
+    let row = Row { value: stored.value.clone().unwrap_or_default(), ..stored.record.to_row() };
+    store::swap(host, &store::prepare(host, row), stored.value.as_deref()).await.map(drop)
 }
 
+/// It is not repeated. If the swap is refused, another report has come in between, which is as good.
+pub async fn write_progress(
+    host: &(impl Platform + Store),
+    stored: &StoredExecution,
+    progress: &Progress,
+) -> Result<(), SkillError> {
+    let row = store::prepare(host, progress.to_row(&stored.record, host.epoch_ms()));
+    store::swap(host, &row, stored.progress_value.as_deref()).await.map(drop)
+}
+
+/// Reads an execution and its progress, in one call of the store.
 pub async fn find(host: &(impl Platform + Store), execution_id: &str) -> Result<Option<StoredExecution>, SkillError> {
     let Some(key) = record::row_key(execution_id) else { return Ok(None) };
+    let mut values = store::get(host, &[key, progress::row_key(execution_id)]).await?.into_iter();
+    let Some(value) = values.next().flatten() else { return Ok(None) };
+    let stored = StoredExecution { progress_value: values.next().flatten(), ..StoredExecution::read(value)? };
     // The ids are compared by their digests, so that the time taken says nothing about the id's secret half.
-    Ok(load(host, &key).await?.filter(|stored| digest(&[&stored.record.execution_id]) == digest(&[execution_id])))
+    Ok(Some(stored).filter(|stored| digest(&[&stored.record.execution_id]) == digest(&[execution_id])))
 }
 
 async fn load(host: &(impl Platform + Store), key: &str) -> Result<Option<StoredExecution>, SkillError> {

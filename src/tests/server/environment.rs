@@ -20,7 +20,11 @@ use super::{
     host::RequestHost,
     store::FaultyStore,
 };
-use crate::{error::SkillError, server::provider::RunOutcome, tests::clock::Clock};
+use crate::{
+    error::SkillError,
+    server::provider::{InputIssue, Refusal, RunOutcome},
+    tests::clock::Clock,
+};
 
 /// What a skill's `run` does. By default it returns its inputs at once.
 #[derive(Clone, Default)]
@@ -49,6 +53,12 @@ pub struct Environment {
     pub jobs: RefCell<Vec<Value>>,
     /// When a run's signal was aborted.
     pub aborts: RefCell<Vec<f64>>,
+    /// What `beforeRun` answers.
+    pub refusal: RefCell<Option<Refusal>>,
+    /// What a skill's own check finds.
+    pub input_issues: RefCell<Option<Vec<InputIssue>>>,
+    /// Each `ExecutionEnd` that the host has been told of.
+    pub ends: RefCell<Vec<Value>>,
     /// What `onError` has been told.
     pub reports: RefCell<Vec<SkillError>>,
     pub no_room_for_results_until: Cell<f64>,
@@ -71,6 +81,9 @@ impl Environment {
             runs: VecDeque::from([Run::default()]).into(),
             jobs: RefCell::default(),
             aborts: RefCell::default(),
+            refusal: RefCell::default(),
+            input_issues: RefCell::default(),
+            ends: RefCell::default(),
             reports: RefCell::default(),
             no_room_for_results_until: 0.0.into(),
             engine_is_missing: false.into(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::server::Response;
+use crate::server::{Body, Response};
 
 #[derive(Clone, Default)]
 pub struct TestRequest {
@@ -41,13 +41,19 @@ impl TestRequest {
 pub struct TestReply {
     pub status: u16,
     pub headers: BTreeMap<&'static str, String>,
-    /// `Null` if there is none.
+    /// `Null` if there is none, or if it is a file.
     pub body: Value,
+    pub file: Option<Vec<u8>>,
 }
 
 impl From<Response> for TestReply {
     fn from(Response { status, headers, body }: Response) -> Self {
-        Self { status, headers, body: body.map_or(Value::Null, |body| serde_json::from_str(&body).unwrap()) }
+        let (body, file) = match body {
+            Some(Body::Text(text)) => (serde_json::from_str(&text).unwrap(), None),
+            Some(Body::Bytes(bytes)) => (Value::Null, Some(bytes)),
+            None => (Value::Null, None),
+        };
+        Self { status, headers, body, file }
     }
 }
 

@@ -20,10 +20,14 @@ use crate::{
     engine,
     error::{Cause, SkillError},
     json::Json,
+    model::ExecutionStatus,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
         BodyError, Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
-        provider::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome},
+        provider::{
+            ExecutionEnd, HeldOutcome, InputIssue, Job, Principal, Provider, ProviderHost, Refusal, RunOutcome,
+            end_from_outside,
+        },
         registry::{DiscoveredIndex, RegistryHost},
     },
     tests::scripted_host::START_MS,
@@ -48,6 +52,13 @@ pub struct RequestHost {
 }
 
 impl RequestHost {
+    /// `complete` or `fail`, as the outcome calls for.
+    pub async fn end(&self, provider: &Provider, execution_id: &str, outcome: RunOutcome) -> Result<bool, SkillError> {
+        let is_failure = matches!(outcome, RunOutcome::Error(_) | RunOutcome::Crash);
+        let wanted = if is_failure { ExecutionStatus::Failed } else { ExecutionStatus::Completed };
+        end_from_outside(provider, self, execution_id, wanted, async |_| self.hold_outcome(outcome)).await
+    }
+
     pub fn new(environment: &Rc<Environment>, request: TestRequest) -> Self {
         Self {
             environment: environment.clone(),
@@ -58,7 +69,7 @@ impl RequestHost {
         }
     }
 
-    pub fn hold_outcome(&self, outcome: RunOutcome) -> impl HeldOutcome {
+    fn hold_outcome(&self, outcome: RunOutcome) -> impl HeldOutcome {
         WaitingOutcome { environment: self.environment.clone(), outcome }
     }
 
@@ -189,6 +200,14 @@ impl ProviderHost for RequestHost {
         Ok(Some(Principal { id_json: json!(id).to_string(), scopes }))
     }
 
+    async fn before_run(&self, _skill_id: &str) -> Result<Option<Refusal>, Cause> {
+        Ok(self.environment.refusal.borrow().clone())
+    }
+
+    async fn check_inputs(&self, _skill: usize, _inputs: &str) -> Result<Option<Vec<InputIssue>>, Cause> {
+        Ok(self.environment.input_issues.borrow().clone())
+    }
+
     fn start_run(&self, job: &Job) {
         self.environment.jobs.borrow_mut().push(json!(job));
         let mut runs = self.environment.runs.borrow_mut();
@@ -207,6 +226,10 @@ impl ProviderHost for RequestHost {
 
     fn abort_run(&self) {
         self.environment.aborts.borrow_mut().push(self.environment.clock.now());
+    }
+
+    fn execution_ended(&self, end: &ExecutionEnd) {
+        self.environment.ends.borrow_mut().push(json!(end));
     }
 
     async fn sign_proof(&self, message: &[u8]) -> Result<Vec<u8>, Cause> {

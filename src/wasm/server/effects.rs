@@ -32,7 +32,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn body(this: &Effects, max_bytes: usize, has_known_length: bool) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn respond(this: &Effects, status: u16, headers: JsValue, body: Option<&str>);
+    pub fn respond(this: &Effects, status: u16, headers: JsValue, body: JsValue);
 
     // These four take and resolve to the same values as the methods of a `Store`, or to null if the time runs out.
     #[wasm_bindgen(method)]
@@ -48,6 +48,12 @@ extern "C" {
     /// Resolves to a `Principal`, or to undefined.
     #[wasm_bindgen(method)]
     pub fn authenticate(this: &Effects) -> Promise;
+    /// Resolves to a `Refusal`, or to undefined.
+    #[wasm_bindgen(method, js_name = beforeRun)]
+    pub fn before_run(this: &Effects, skill_id: &str) -> Promise;
+    /// Resolves to an array of `InputIssue`, or to undefined.
+    #[wasm_bindgen(method, js_name = checkInputs)]
+    pub fn check_inputs(this: &Effects, skill: usize, inputs: &str) -> Promise;
     #[wasm_bindgen(method, js_name = startRun)]
     pub fn start_run(this: &Effects, job: JsValue);
     /// Resolves to a `JsOutcome`, or to undefined if the time runs out first.
@@ -55,6 +61,11 @@ extern "C" {
     pub fn wait_for_run(this: &Effects, ms: f64) -> Promise;
     #[wasm_bindgen(method, js_name = abortRun)]
     pub fn abort_run(this: &Effects);
+    #[wasm_bindgen(method, js_name = executionEnded)]
+    pub fn execution_ended(this: &Effects, end: JsValue);
+    /// Resolves to the `JsOutcome` of what `complete` or `fail` was given. `rules` is an `OutputRules`.
+    #[wasm_bindgen(method, js_name = givenOutcome)]
+    pub fn given_outcome(this: &Effects, rules: JsValue) -> Promise;
     /// Resolves to a `Uint8Array`.
     #[wasm_bindgen(method, js_name = signProof)]
     pub fn sign_proof(this: &Effects, message: Uint8Array) -> Promise;
@@ -86,13 +97,19 @@ extern "C" {
     pub fn kind(this: &JsOutcome) -> OutcomeKind;
     #[wasm_bindgen(method, getter)]
     pub fn text(this: &JsOutcome) -> Option<JsString>;
+    #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &JsOutcome) -> Option<Uint8Array>;
 }
 
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
 pub enum OutcomeKind {
     Output,
+    /// Its text is its content type.
+    File,
+    UnexpectedFile,
     Error,
     Crash,
+    Abandoned,
     Unwritable,
 }

@@ -18,8 +18,10 @@ use crate::{
     json::Json,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
     server::{
-        BodyError, Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
-        provider::{HeldOutcome, Job, Principal, ProviderHost, RunOutcome},
+        Body, BodyError, Change, IncomingRequest, Platform, Response, Row, Store, StoreError,
+        provider::{
+            ExecutionEnd, FileOutput, HeldOutcome, InputIssue, Job, Principal, ProviderHost, Refusal, RunOutcome,
+        },
         registry::{DiscoveredIndex, RegistryHost},
     },
     wasm::convert::{from_cause, from_js, to_cause, to_js},
@@ -57,11 +59,21 @@ impl HeldOutcome for JsOutcome {
         match (self.kind(), self.text()) {
             (OutcomeKind::Output, None) => RunOutcome::Output(None),
             (OutcomeKind::Output, Some(text)) => copy_in(text, |output| RunOutcome::Output(Some(output))),
+            (OutcomeKind::File, Some(content_type)) => read_file(content_type.into(), self.bytes(), max_bytes),
+            (OutcomeKind::UnexpectedFile, _) => RunOutcome::UnexpectedFile,
+            (OutcomeKind::Abandoned, _) => RunOutcome::Abandoned,
             (OutcomeKind::Error, Some(text)) => copy_in(text, RunOutcome::Error),
             (OutcomeKind::Unwritable, Some(culprit)) => RunOutcome::Unwritable(culprit.into()),
             (OutcomeKind::Crash, _) | (_, None) => RunOutcome::Crash,
         }
     }
+}
+
+/// The shell gives no bytes if it stopped reading at the limit.
+fn read_file(content_type: String, bytes: Option<Uint8Array>, max_bytes: usize) -> RunOutcome {
+    let Some(bytes) = bytes.filter(|bytes| bytes.length() as usize <= max_bytes) else { return RunOutcome::TooLarge };
+    let file = copying::bytes_if_room(&bytes).map(|bytes| FileOutput { content_type, bytes });
+    file.map_or(RunOutcome::OutOfMemory, RunOutcome::File)
 }
 
 impl Platform for ServerHost {
@@ -112,7 +124,12 @@ impl IncomingRequest for ServerHost {
     }
 
     fn respond(&self, response: Response) {
-        self.effects.respond(response.status, to_js(&response.headers), response.body.as_deref());
+        let body = match &response.body {
+            Some(Body::Text(text)) => text.into(),
+            Some(Body::Bytes(bytes)) => Uint8Array::from(bytes.as_slice()).into(),
+            None => JsValue::UNDEFINED,
+        };
+        self.effects.respond(response.status, to_js(&response.headers), body);
     }
 }
 
@@ -166,6 +183,14 @@ impl ProviderHost for ServerHost {
         self.wait_for_value(self.effects.authenticate()).await
     }
 
+    async fn before_run(&self, skill_id: &str) -> Result<Option<Refusal>, Cause> {
+        self.wait_for_value(self.effects.before_run(skill_id)).await
+    }
+
+    async fn check_inputs(&self, skill: usize, inputs: &str) -> Result<Option<Vec<InputIssue>>, Cause> {
+        self.wait_for_value(self.effects.check_inputs(skill, inputs)).await
+    }
+
     fn start_run(&self, job: &Job) {
         self.effects.start_run(to_js(job));
     }
@@ -177,6 +202,10 @@ impl ProviderHost for ServerHost {
 
     fn abort_run(&self) {
         self.effects.abort_run();
+    }
+
+    fn execution_ended(&self, end: &ExecutionEnd) {
+        self.effects.execution_ended(to_js(end));
     }
 
     async fn sign_proof(&self, message: &[u8]) -> Result<Vec<u8>, Cause> {

@@ -8,13 +8,17 @@ mod task;
 
 use std::rc::Rc;
 
+use js_sys::Uint8Array;
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_cause, from_js};
+use super::convert::{from_cause, from_js, to_js};
 use crate::{
     json,
+    model::ExecutionStatus,
     server::{
-        provider::{self, Provider, ProviderOptions},
+        provider::{self, Progress, Provider, ProviderOptions},
         registry::{self, Crawl, CrawlError, Registry, RegistryOptions},
     },
 };
@@ -49,12 +53,56 @@ impl WasmProvider {
         })
     }
 
-    /// `complete` and `fail`. The task's result is a boolean.
-    pub fn end(&self, execution_id: String, outcome: JsOutcome, effects: Effects) -> Task {
-        let provider = self.0.clone();
+    pub fn serves(&self, path: &str) -> bool {
+        self.0.serves(path)
+    }
+
+    /// The task's result is a `Snapshot`, or undefined.
+    pub fn get(&self, execution_id: String, effects: Effects) -> Task {
+        start_task(effects, async move |host| Ok(to_js(&provider::get(host, &execution_id).await?.map(Snapshot::from))))
+    }
+
+    /// The task's result is a boolean.
+    pub fn progress(
+        &self,
+        execution_id: String,
+        #[wasm_bindgen(unchecked_param_type = "Progress")] progress: JsValue,
+        effects: Effects,
+    ) -> Task {
         start_task(effects, async move |host| {
-            Ok(provider::end_from_outside(&provider, host, &execution_id, outcome).await?.into())
+            Ok(provider::report_progress(host, &execution_id, &from_js(progress)?).await?.into())
         })
+    }
+
+    /// `complete` and `fail`, whose outcome the effects hold. The task's result is a boolean.
+    pub fn end(&self, execution_id: String, completes: bool, effects: Effects) -> Task {
+        let provider = self.0.clone();
+        let wanted = if completes { ExecutionStatus::Completed } else { ExecutionStatus::Failed };
+        start_task(effects, async move |host| {
+            let outcome = async |rules: &_| {
+                let (Ok(outcome) | Err(outcome)) = host.slot.wait_for(host.effects.given_outcome(to_js(rules))).await;
+                outcome.unchecked_into::<JsOutcome>()
+            };
+            Ok(provider::end_from_outside(&provider, host, &execution_id, wanted, outcome).await?.into())
+        })
+    }
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Snapshot {
+    envelope: String,
+    progress: Option<Progress>,
+    content_type: Option<String>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Uint8Array | undefined")]
+    bytes: JsValue,
+}
+
+impl From<provider::Snapshot> for Snapshot {
+    fn from(provider::Snapshot { envelope, progress, file }: provider::Snapshot) -> Self {
+        let bytes = file.as_ref().map(|file| Uint8Array::from(file.bytes.as_slice())).into();
+        Self { envelope, progress, bytes, content_type: file.map(|file| file.content_type) }
     }
 }
 

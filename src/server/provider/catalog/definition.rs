@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// These members are ours to fill in, or are not meant for the descriptor.
-const NOT_COPIED: [&str; 7] = ["protocol", "provider", "endpoint", "proof", "scopes", "timeout_ms", "deferred"];
+const NOT_COPIED: [&str; 9] =
+    ["protocol", "provider", "endpoint", "proof", "scopes", "timeout_ms", "deferred", "inline", "abortOnDisconnect"];
 const DEFAULTS: [(&str, &str); 3] =
     [("output", r#"{"content_type":"application/json"}"#), ("auth", r#"{"type":"none"}"#), ("access", r#""public""#)];
 
@@ -23,6 +24,8 @@ pub struct DraftDescriptor {
     pub endpoint: OwnedJson,
     /// Whether the operator set the timeout.
     pub has_own_timeout: bool,
+    pub has_own_access: bool,
+    pub output_type: String,
 }
 
 pub fn complete(definition: Json, provider: Json, edition: Edition) -> DraftDescriptor {
@@ -39,6 +42,8 @@ pub fn complete(definition: Json, provider: Json, edition: Edition) -> DraftDesc
         members: other_members(definition, provider, edition),
         endpoint: json::write_owned_object(&endpoint),
         has_own_timeout: timeout.is_some(),
+        has_own_access: fields.present("access").is_some(),
+        output_type: fields.object("output").text("content_type").unwrap_or_else(|| "application/json".into()),
     }
 }
 

@@ -81,18 +81,32 @@ impl Catalog {
     /// Returns an error for each document that is larger than clients read by default.
     pub fn oversized_documents(&self, base_url: &str, is_polled: bool) -> Vec<SkillError> {
         let proof_bytes = if self.edition == Edition::Signed { PROOF_BYTES } else { 0 };
-        let check = |subject: &str, text: String, limit: usize| {
+        let too_large = |subject: &str, limit: usize| {
             let message = format!(
                 "{subject} is larger than {}, so clients refuse it unless they raise maxBytes. Make it smaller.",
                 limits::size_in_words(limit)
             );
-            (text.len() + proof_bytes > limit).then(|| SkillError::new(Code::Validation, Reason::TooLarge, message))
+            SkillError::new(Code::Validation, Reason::TooLarge, message)
         };
-        let descriptors = self.skills.iter().filter_map(|skill| {
-            let subject = format!("The descriptor of {}", quote(&skill.id));
-            check(&subject, skill.text.descriptor(base_url, is_polled), limits::SMALL_DOCUMENT_BYTES)
-        });
-        descriptors.chain(check("The index", self.write_index(base_url, |_| true), limits::DOCUMENT_BYTES)).collect()
+        let descriptors = self
+            .skills
+            .iter()
+            .filter(|skill| {
+                skill.text.descriptor_bytes(base_url, is_polled) + proof_bytes > limits::SMALL_DOCUMENT_BYTES
+            })
+            .map(|skill| too_large(&format!("The descriptor of {}", quote(&skill.id)), limits::SMALL_DOCUMENT_BYTES));
+        let is_index_too_large = self.write_index(base_url, |_| true).len() + proof_bytes > limits::DOCUMENT_BYTES;
+        descriptors.chain(is_index_too_large.then(|| too_large("The index", limits::DOCUMENT_BYTES))).collect()
+    }
+
+    /// Returns an error for each skill that asks for credentials, and was probably not meant to be public.
+    pub fn unguarded_skills(&self) -> impl Iterator<Item = SkillError> {
+        self.skills.iter().filter(|skill| skill.takes_credentials() && !skill.has_own_access).map(|skill| {
+            skill.unusable(
+                "has auth but no access, so anyone can call it without credentials. \
+                 Set access to \"restricted\", or to \"public\" if that is what you mean",
+            )
+        })
     }
 
     pub fn find(&self, id: &str) -> Option<&PublishedSkill> {

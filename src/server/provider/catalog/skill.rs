@@ -3,12 +3,15 @@
 use super::{definition::DraftDescriptor, text::SkillText};
 use crate::{
     auth::DEFAULT_KEY_HEADER,
-    diagnostics::wording::quote,
+    diagnostics::{Diagnostic, wording::quote},
     error::{Code, Reason, SkillError},
     http::headers,
     json::OwnedJson,
     model::{Access, Auth, AuthType, CapabilityType, Parameter, Skill, Summary},
-    server::provider::options::{ProviderOptions, SkillOptions},
+    server::{
+        error_response::ErrorResponse,
+        provider::options::{ProviderOptions, SkillOptions},
+    },
     validation::{self, Audience, DocumentKind, Source},
 };
 
@@ -27,6 +30,11 @@ pub struct PublishedSkill {
     pub parameters: Vec<Parameter>,
     pub timeout_ms: f64,
     pub is_deferred: bool,
+    pub is_inline: bool,
+    pub has_own_check: bool,
+    /// Whether the operator gave `access`, and did not leave it to the default.
+    pub has_own_access: bool,
+    pub output_type: String,
     pub text: SkillText,
 }
 
@@ -42,7 +50,8 @@ impl PublishedSkill {
         let descriptor = OwnedJson::from_text(text.descriptor(SAMPLE_BASE_URL, true));
         check_descriptor(&descriptor, &summary, position)?;
 
-        let Skill { id, capability_type, access, auth, parameters, endpoint, .. } = Skill::read(descriptor.as_json());
+        let Skill { id, capability_type, access, auth, parameters, endpoint, output_type, .. } =
+            Skill::read(descriptor.as_json());
         let skill = Self {
             position,
             id,
@@ -53,6 +62,10 @@ impl PublishedSkill {
             parameters,
             timeout_ms: endpoint.timeout_ms,
             is_deferred: options.is_deferred,
+            is_inline: options.is_inline,
+            has_own_check: options.has_own_check,
+            has_own_access: draft.has_own_access,
+            output_type,
             text,
         };
         match skill.problem(provider, draft.has_own_timeout) {
@@ -66,9 +79,23 @@ impl PublishedSkill {
         self.auth.header.as_deref().or((self.auth.auth_type == AuthType::ApiKey).then_some(DEFAULT_KEY_HEADER))
     }
 
+    pub fn takes_credentials(&self) -> bool {
+        self.auth.auth_type != AuthType::None
+    }
+
     /// Whether it takes credentials, and strangers may know how.
     pub fn has_visible_auth(&self) -> bool {
-        self.access != Access::Private && self.auth.auth_type != AuthType::None
+        self.access != Access::Private && self.takes_credentials()
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+
+    /// The 400 for a call of this skill.
+    pub fn invalid_inputs(&self, errors: Vec<Diagnostic>) -> ErrorResponse {
+        let summary = format!("The inputs for {} are not valid", quote(&self.id));
+        ErrorResponse::from_error(400, &SkillError::invalid(Reason::InvalidInputs, &summary, errors))
     }
 
     /// Finds anything that a valid descriptor may say, but that this provider could not keep to.
@@ -80,10 +107,12 @@ impl PublishedSkill {
             "has an auth.header that HTTP needs for itself. Name another, such as \"X-API-Key\""
         } else if is_public && !self.scopes.is_empty() {
             "has scopes, but is public, so anyone could call it. Set access to \"restricted\" or \"private\""
-        } else if !is_public && self.auth.auth_type == AuthType::None {
+        } else if !is_public && !self.takes_credentials() {
             "is not public, so it needs auth, such as { type: \"api_key\" }"
         } else if !is_public && !provider.authenticates {
             "is not public, so the provider needs an authenticate function"
+        } else if self.is_deferred && self.is_inline {
+            "is both deferred and inline, so it could never be answered. Remove one of the two"
         } else if self.is_deferred && !provider.has_store {
             "is deferred, so the provider needs a store"
         } else if self.is_deferred && !has_own_timeout {

@@ -6,6 +6,7 @@
 use super::definition::DraftDescriptor;
 use crate::{
     address::{encode_component, template::PLACEHOLDER},
+    http::headers,
     json::{self, Json},
     model::{Edition, Summary},
 };
@@ -16,6 +17,8 @@ pub struct SkillText {
     open_entry: String,
     /// The descriptor's path, below the base URL.
     path: String,
+    /// Whether the skill's output type is other than JSON.
+    pub may_give_file: bool,
 }
 
 pub struct IndexText {
@@ -34,6 +37,7 @@ impl SkillText {
             ("version", json::write(&summary.version)),
         ]);
         Self {
+            may_give_file: !headers::is_json(&headers::media_type(&draft.output_type)),
             open_descriptor: format!(
                 r#"{},"endpoint":{}"#,
                 left_open(draft.members.text()),
@@ -46,12 +50,22 @@ impl SkillText {
 
     /// A skill `is_polled` if its provider has a store.
     pub fn descriptor(&self, base_url: &str, is_polled: bool) -> String {
-        let Self { open_descriptor, path, .. } = self;
+        [&*self.open_descriptor, &self.descriptor_end(base_url, is_polled)].concat()
+    }
+
+    /// The length of `descriptor`, without the cost of writing it.
+    pub fn descriptor_bytes(&self, base_url: &str, is_polled: bool) -> usize {
+        self.open_descriptor.len() + self.descriptor_end(base_url, is_polled).len()
+    }
+
+    fn descriptor_end(&self, base_url: &str, is_polled: bool) -> String {
         let base = open_url(base_url);
-        let mut text = format!(r#"{open_descriptor},"url":{base}{path}/invoke""#);
+        let mut text = format!(r#","url":{base}{}/invoke""#, self.path);
         if is_polled {
-            let url = format!(r#"{base}/invocations/{PLACEHOLDER}""#);
-            text += &format!(r#","status_url":{url},"result_url":{url}"#);
+            let execution = format!("{base}/invocations/{PLACEHOLDER}");
+            // Clients read a file only from a result URL that differs from the status URL.
+            let result = if self.may_give_file { "/result" } else { "" };
+            text += &format!(r#","status_url":{execution}","result_url":{execution}{result}""#);
         }
         text + "}}"
     }

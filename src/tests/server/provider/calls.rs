@@ -30,7 +30,8 @@ fn run_gets_the_inputs_with_their_defaults_and_the_caller_and_context() {
     provider(&[skill(json!({ "id": "first" })), skill(json!({}))], json!({})).test(async |provider| {
         let reply = provider.send(call_of(ECHO, json!({ "context": { "trace_id": "t1" } }))).await;
         let job = json!({
-            "skill": 1, "executionId": reply.execution_id(), "inputs": r#"{"text":"Hi","times":1}"#,
+            "skill": 1, "skillId": ECHO, "isInline": true, "maxFileBytes": null,
+            "executionId": reply.execution_id(), "inputs": r#"{"text":"Hi","times":1}"#,
             "caller": r#"{"id":"c1","type":"user"}"#, "context": r#"{"trace_id":"t1"}"#, "mandateRef": null,
         });
         assert_eq!(*provider.jobs.borrow(), [job]);

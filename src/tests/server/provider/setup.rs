@@ -11,13 +11,15 @@ use crate::{
         documents::patched,
         server::{
             environment::{Environment, Run},
-            exchange::{TestReply, TestRequest, get, post},
+            exchange::{TestReply, TestRequest, get, post, request},
         },
     },
 };
 
 pub const INDEX: &str = "/.well-known/skill-sharing";
 pub const ECHO: &str = "example.a.echo-v1";
+/// A skill with this id brings its own check of inputs.
+pub const TYPED: &str = "example.a.typed-v1";
 pub const TIMEOUT_MS: f64 = 20_000.0;
 pub const RETENTION_MS: f64 = 60_000.0;
 
@@ -51,13 +53,20 @@ pub fn skill(patch: Value) -> Value {
 pub fn try_provider(skills: &[Value], patch: Value) -> Result<TestProvider, SkillError> {
     let skills = skills.iter().map(|skill| {
         let scopes = skill.get("scopes").cloned().unwrap_or(json!([]));
-        json!({ "definition": skill.to_string(), "scopes": scopes, "isDeferred": skill["deferred"] == true })
+        json!({
+            "definition": skill.to_string(),
+            "scopes": scopes,
+            "isDeferred": skill["deferred"] == true,
+            "isInline": skill["inline"] == true,
+            "hasOwnCheck": skill["id"] == TYPED,
+        })
     });
     let options = json!({
         "provider": json!({ "name": "A", "url": "https://a.example" }).to_string(),
         "skills": Vec::from_iter(skills),
         "hasStore": false,
         "authenticates": true,
+        "hasBeforeRun": true,
         "retentionMs": RETENTION_MS,
     });
     let provider = Provider::new(serde_json::from_value(patched(options, patch)).unwrap())?;
@@ -104,6 +113,10 @@ pub fn echoed() -> Value {
 
 pub fn poll_of(accepted: &TestReply) -> TestRequest {
     get(&format!("/invocations/{}", accepted.execution_id()))
+}
+
+pub fn cancel_of(accepted: &TestReply) -> TestRequest {
+    request("POST", &format!("/invocations/{}/cancel", accepted.execution_id()))
 }
 
 pub fn output(value: Value) -> RunOutcome {
@@ -156,8 +169,17 @@ impl TestProvider {
 
     /// `complete` or `fail`.
     pub async fn end(&self, accepted: &TestReply, outcome: RunOutcome) -> Result<bool, SkillError> {
-        let host = self.environment.host();
-        provider::end_from_outside(&self.provider, &host, accepted.execution_id(), host.hold_outcome(outcome)).await
+        self.environment.host().end(&self.provider, accepted.execution_id(), outcome).await
+    }
+
+    pub async fn report(&self, accepted: &TestReply, progress: Value) -> Result<bool, SkillError> {
+        let progress = serde_json::from_value(progress).unwrap();
+        provider::report_progress(&self.environment.host(), accepted.execution_id(), &progress).await
+    }
+
+    /// The status of each end that `onEvent` would have heard of.
+    pub fn announced_ends(&self) -> Vec<Value> {
+        self.ends.borrow().iter().filter(|end| end["isOwnDoing"] == true).map(|end| end["status"].clone()).collect()
     }
 
     pub fn run_count(&self) -> usize {

@@ -164,8 +164,7 @@ impl Executions<'_> {
         let failure = RunOutcome::Error(json!({ "code": "DECLINED", "message": mark.to_string() }).to_string());
         let outcome = pick(random, [output(json!(mark)), failure]);
         let host = self.world.environment.host();
-        let held = host.hold_outcome(outcome.clone());
-        let end = provider::end_from_outside(&self.providers[process], &host, accepted.execution_id(), held);
+        let end = host.end(&self.providers[process], accepted.execution_id(), outcome.clone());
         if let Some(Ok(has_ended_it)) = until_death(&self.world.environment, self.world.next_death(process), end).await
         {
             order.deliveries.borrow_mut().push((outcome, has_ended_it));

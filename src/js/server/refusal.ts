@@ -1,0 +1,26 @@
+// What the operator's `beforeRun` answered, in the form that `src/server/provider/admission.rs` reads.
+import { SkillError } from "../error.js";
+import { aFiniteNumberFrom } from "../rules.js";
+import { OutcomeKind, type Refusal } from "../wasm/server.js";
+import { errorOutcome, isMeantForTheCaller } from "./outcome.js";
+
+/** It rejects if `beforeRun` crashes, or seems to refuse in a way that it may not. */
+export async function refusalOf(beforeRun: () => unknown): Promise<Refusal | undefined> {
+  let answer: unknown;
+  try {
+    answer = await beforeRun();
+  } catch (error) {
+    const outcome = error instanceof SkillError && isMeantForTheCaller(error) ? errorOutcome(error) : undefined;
+    if (outcome?.kind === OutcomeKind.Error && outcome.text) return { error: outcome.text };
+    throw error;
+  }
+  if (answer instanceof Response || answer instanceof Error) {
+    throw new TypeError("To refuse a call, beforeRun must return { retryAfterMs }, or throw a SkillError.");
+  }
+  const { retryAfterMs } = Object(answer);
+  if (retryAfterMs === undefined || retryAfterMs === null) return undefined;
+  // A limiter whose window has just closed may give a time in the past.
+  const waitMs = typeof retryAfterMs === "number" ? Math.max(retryAfterMs, 0) : retryAfterMs;
+  aFiniteNumberFrom(0)(waitMs, "The retryAfterMs of beforeRun");
+  return { retryAfterMs: waitMs };
+}
