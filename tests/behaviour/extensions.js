@@ -1,6 +1,6 @@
 // What our client adds to the protocol: progress, cancelling, content types, `headers` and `connect`.
 import { expect } from "chai";
-import { cancel, connect, createClient, getStatus, invoke, submit, waitFor } from "skill-sharing";
+import { cancel, connect, createClient, generateSigningKey, getStatus, invoke, submit, waitFor } from "skill-sharing";
 import {
   INPUTS,
   KEY,
@@ -20,6 +20,7 @@ import {
   running,
 } from "./fixtures.js";
 import { replying } from "./replying.js";
+import { providing } from "./server/fixtures.js";
 
 const ORIGIN = "https://a.example";
 const ID = descriptorAt(ORIGIN).id;
@@ -217,6 +218,21 @@ export default {
     const broken = await fails(shop.invoke("example.a.broken-v1"), "VALIDATION_ERROR", "invalid-document");
     expect(broken.message).to.contain("access");
     expect(fetch.requests).to.have.length(1);
+  },
+
+  async "a connection calls nothing that an altered index lists"() {
+    const { fetch } = providing(
+      {},
+      { provider: { name: "A", url: ORIGIN }, signing: await generateSigningKey("org_a#1") },
+    );
+    const altering = async (request) => {
+      const response = await fetch(request);
+      if (!request.url.endsWith("/skill-sharing")) return response;
+      return new Response((await response.text()).replace("Upper-cases", "Lower-cases"), response);
+    };
+    const [intact, altered] = await Promise.all([fetch, altering].map((one) => connect(ORIGIN, { fetch: one })));
+    expect((await intact.invoke(intact.skills[0].id, INPUTS)).output).to.equal("HELLO");
+    await fails(altered.invoke(altered.skills[0].id, INPUTS), "PERMISSION_DENIED", "untrusted");
   },
 
   async "connect rejects what it cannot use"() {

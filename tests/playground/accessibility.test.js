@@ -64,6 +64,13 @@ for (const { colorScheme, width } of LOOKS) {
     await press("Try Convert a length");
     await press("Call");
     await audit("This is required");
+    await tab("Discover");
+    await press("Try Slow timer");
+    await field("seconds").fill("25");
+    await press("Call");
+    await audit(/\d of 25/);
+    await press("Cancel");
+    await audit("has cancelled the work");
     for (const [name, shown] of [
       ["Glossary", "Credentials go only"],
       ["Always fails", "fails on purpose"],

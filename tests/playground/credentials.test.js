@@ -183,7 +183,7 @@ test("only a query value whose whole name suggests a key is left out of a draft,
 
 test("forgetting a key stops the polls that carry it", async (t) => {
   const { fetch } = providing({ ...RESTRICTED, ...DEFERRED }, { authenticate, store: memoryStore() });
-  const { origin } = await serve(fetch);
+  const { origin, requests } = await serve(fetch);
   const { page, discover, typeKey, field, press, sees } = await openPage(t);
   await discover(origin);
   await page.getByRole("button", { name: /^Try (?!a skill)/ }).click();
@@ -192,5 +192,9 @@ test("forgetting a key stops the polls that carry it", async (t) => {
   await press("Call");
   await sees("accepted");
   await page.getByRole("button", { name: /^Forget/ }).click();
-  await sees("cancelled");
+  await sees("as you had it forget the key");
+  assert.deepEqual(
+    requests.filter(({ url }) => url.endsWith("/cancel")),
+    [],
+  );
 });

@@ -86,15 +86,16 @@ test("each kind of field gives its value, and shows its errors beside it", async
   assert.deepEqual(received, [first, { ...first, loud: true, "a/b": ["x"] }]);
 });
 
-test("a double click makes one call, and Cancel stops its polls", async (t) => {
+test("a double click makes one call, and Cancel ends it and its polls", async (t) => {
   const { page, press, sees, requests } = await trying(t, DEFERRED, { store: memoryStore() });
   await page.getByRole("button", { name: "Call" }).dblclick();
   await sees(/^running/);
   await press("Cancel");
-  await sees("the work may go on");
+  await sees("The provider has cancelled the work.");
   const count = requests.length;
   await page.waitForTimeout(1500);
-  assert.deepEqual([requests.length, requests.filter(({ method }) => method === "POST").length], [count, 1]);
+  const posted = requests.filter(({ method }) => method === "POST").map(({ url }) => url.split("/").at(-1));
+  assert.deepEqual([requests.length, posted], [count, ["invoke", "cancel"]]);
   assert.equal((await stepsOn(page)).at(-1), "cancelled");
 });
 

@@ -74,13 +74,17 @@ test("a server that hangs shows the time, and can be waited for or cancelled", a
   await sees("From the index");
 });
 
-test("a job that outlasts its time, or a Cancel, is followed to its end without a second call", async (t) => {
+test("a job that outlasts its time, or a Cancel that was not offered, is followed to its end without a second call", async (t) => {
   const ids = [];
   const provider = providing(
     { ...DEFERRED, inputs: [], run: (_, { executionId }) => ids.push(executionId) },
     { store: memoryStore() },
   );
-  const { origin } = await serve(provider.fetch);
+  const { origin } = await serve(async (request) => {
+    const response = await provider.fetch(request);
+    response.headers.delete("link");
+    return response;
+  });
   const { page, discover, sees, press } = await openPage(t);
   await page.clock.install();
   await discover(origin);

@@ -1,5 +1,6 @@
 // The pages on calling skills.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ABOUT, API_KEY, CALL as call, PLAIN, SKILLS, TEXT, through } from "../world.js";
 
 export default function ({ api, servers }) {
@@ -8,6 +9,14 @@ export default function ({ api, servers }) {
   const oauthCall = { ...call, skill: `${SKILLS}/oauth`, clientId: "app", clientSecret: "secret-0123" };
   const translates = { given: () => call, holds: ({ output }) => assert.equal(output, "Bonjour") };
   const wasAnswered = ({ answers }) => assert.equal(answers.at(-1).output, "Bonjour");
+
+  /** A call of a skill that is polled, on a provider of its own. */
+  function slowCall(skill) {
+    const skills = [{ ...PLAIN, timeout_ms: 60_000, ...skill }];
+    const provider = servers.createProvider({ provider: { name: "Example" }, store: servers.memoryStore(), skills });
+    const { invoke, submit, cancel } = api.createClient(through(provider));
+    return { ...call, skill: `${SKILLS}/${PLAIN.id}`, credentials: { apiKey: API_KEY }, invoke, submit, cancel };
+  }
 
   return {
     "docs/getting-started.md": [
@@ -30,8 +39,31 @@ export default function ({ api, servers }) {
     "docs/invocation.md": [
       translates,
       { ...translates, given: () => ({ ...call, credentials: { apiKey: API_KEY }, store: storage("put", "get") }) },
+      {
+        given: () =>
+          slowCall({
+            run(_, { progress }) {
+              progress({ done: 3, total: 10, message: "Reading page 3" });
+              return sleep(1500, "Bonjour");
+            },
+          }),
+        holds: ({ printed, output }) => assert.deepEqual([printed, output], ["3 of 10: Reading page 3", "Bonjour"]),
+      },
+      {
+        given: () => slowCall({ deferred: true, run() {} }),
+        holds: ({ status, error }) => assert.deepEqual([status, error.code], ["failed", "CANCELLED"]),
+      },
     ],
-    "docs/client.md": [{ ...translates, given: () => oauthCall }],
+    "docs/client.md": [{ ...translates, given: () => oauthCall }, translates],
+    "docs/options.md": [
+      {
+        given: () => ({
+          ...slowCall({ run: (_, { request }) => request.headers.get("traceparent") }),
+          request: new Request("https://app.example", { headers: { traceparent: "trace-1" } }),
+        }),
+        holds: ({ output }) => assert.equal(output, "trace-1"),
+      },
+    ],
     "docs/credentials.md": [{ given: () => call, holds: wasAnswered }],
     "docs/errors.md": [
       {

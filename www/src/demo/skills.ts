@@ -66,11 +66,14 @@ export const SKILLS: Skill[] = [
     },
   },
   {
-    ...demo("slow-timer", "Slow timer", "task", "Takes as long as you ask, so that you can watch the polls or cancel."),
+    ...demo("slow-timer", "Slow timer", "task", "Takes as long as you ask. Watch its progress, or cancel it."),
     inputs: [input("seconds", "integer", "How long to take", { default: 5, schema: { minimum: 1, maximum: 25 } })],
-    async run({ seconds }) {
+    async run({ seconds }, { progress, signal }) {
       const start = Date.now();
-      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      for (let done = 0; done < seconds && !signal.aborted; done++) {
+        progress({ done, total: seconds, message: "Counting seconds" });
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+      }
       return { waited_ms: Date.now() - start };
     },
   },

@@ -1,5 +1,14 @@
 // One call, as it is watched: its steps and its end.
-import { type Execution, type Result, type SkillDescriptor, type SkillEvent, invoke, waitFor } from "skill-sharing";
+import {
+  type Execution,
+  type Result,
+  type SkillDescriptor,
+  type SkillEvent,
+  type Status,
+  cancel,
+  invoke,
+  waitFor,
+} from "skill-sharing";
 import { isDemo } from "../demo/address.js";
 import { type Keyring, hasAny, valuesOf } from "../keyring.js";
 import { LEAVE_IT_TO_THE_VISITOR, isKeyDocumentUrl } from "../network.js";
@@ -10,13 +19,18 @@ import { ExchangeLog } from "./exchange-log.js";
 
 const DEMO_POLL_MS = 400;
 
+export type ReportedProgress = Extract<SkillEvent, { type: "progress" }>;
+
 export class Call {
   readonly steps: { name: string; ms: number }[] = [];
   /** The secrets that this call may have sent. No other is hidden in what it shows. */
   readonly secrets: string[] = [];
   readonly log = new ExchangeLog(this.secrets);
   execution: Execution | undefined;
+  progress: ReportedProgress | undefined;
   task: Task<Result>;
+  /** The latest request to cancel, since the page last waited for the result. */
+  cancellation: Task<Status> | undefined;
 
   #startedAt = performance.now();
 
@@ -37,14 +51,57 @@ export class Call {
   /** Polls again. It never runs the skill a second time. */
   resume(): void {
     const { execution } = this;
+    this.cancellation = undefined;
     if (execution) this.task = new Task(async (signal) => waitFor(execution, this.#options(signal)));
     redraw();
   }
 
+  /** Stops waiting at once, and asks the provider to end the work. */
   cancel(): void {
     if (!this.task.isWaiting) return;
+    if (!this.execution) return this.stop();
     this.task.cancel();
-    this.#addStep("cancelled");
+    this.askToCancel();
+  }
+
+  /** If the provider has made no offer to cancel, the library sends nothing and says so. */
+  askToCancel(): void {
+    const { execution } = this;
+    if (!execution) return;
+    const ask = async (signal: AbortSignal) => {
+      try {
+        return await cancel(execution, { ...this.#options(signal), onEvent: (event) => this.#onCancelEvent(event) });
+      } catch (error) {
+        this.#addStep("stopped");
+        throw error;
+      }
+    };
+    this.cancellation = new Task(ask, (status) => this.#onCancelAnswer(status));
+    redraw();
+  }
+
+  /** Ends the page's requests, and tells the provider nothing. */
+  stop(): void {
+    this.task.cancel();
+    this.cancellation?.cancel();
+    this.#addStep("stopped");
+  }
+
+  #onCancelAnswer({ status, error }: Status): void {
+    if (status === "accepted" || status === "running") this.#addStep("stopped");
+    else if (status === "failed" && error?.code === "CANCELLED") this.#addStep("cancelled");
+    else {
+      // The work had ended before the request arrived, so its own outcome is shown.
+      this.#addStep(status);
+      this.resume();
+    }
+  }
+
+  #onCancelEvent(event: SkillEvent): void {
+    if (event.type === "status") this.execution = event.execution;
+    if (event.type !== "request") return;
+    this.log.hideHeaders(event.headers);
+    this.#addStep("cancelling");
   }
 
   #options(signal: AbortSignal) {
@@ -62,7 +119,7 @@ export class Call {
       signal,
       fetch: async (request: Request) => {
         // The library holds its own copy of a key, so only stopping the call keeps a forgotten one from being sent.
-        if (held.some(({ origin, secrets }) => hasAny(secrets) && !hasAny(keyring.of(origin)))) this.cancel();
+        if (held.some(({ origin, secrets }) => hasAny(secrets) && !hasAny(keyring.of(origin)))) this.stop();
         signal.throwIfAborted();
         return this.log.fetch(request);
       },
@@ -83,8 +140,11 @@ export class Call {
       if (!isSent) this.#addStep(isKeyDocumentUrl(event.url) ? "verifying" : "sent");
     }
     if (event.type === "retry") this.#addStep("retrying");
-    if (event.type !== "status") return;
-    this.execution = event.execution;
-    this.#addStep(event.status);
+    if (event.type === "progress") this.progress = event;
+    if (event.type === "status") {
+      this.execution = event.execution;
+      this.#addStep(event.status);
+    }
+    redraw();
   }
 }

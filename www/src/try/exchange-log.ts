@@ -21,8 +21,6 @@ export class ExchangeLog {
   readonly exchanges: Exchange[] = [];
   /** The names of the headers that were sent. */
   readonly headers = new Set<string>();
-  /** The media type of the latest reply. An output that is a file came with it. */
-  mediaType = "";
   /** The start of the latest reply's body. */
   body: string | undefined;
 
@@ -59,7 +57,6 @@ export class ExchangeLog {
       settle("no reply", new Headers(), "");
       throw error;
     });
-    this.mediaType = mediaTypeOf(response.headers.get("content-type") ?? "");
     const status = response.type === "opaqueredirect" ? "redirect" : String(response.status);
     void peek(response, LOGGED_BYTES * 4).then((body) => settle(status, response.headers, body));
     return response;
@@ -86,5 +83,3 @@ export class ExchangeLog {
     redraw();
   }
 }
-
-export const mediaTypeOf = (contentType: string): string => contentType.replace(/;.*/, "").trim().toLowerCase();

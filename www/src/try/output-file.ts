@@ -31,11 +31,11 @@ const ENDINGS = new Set([
   "zip",
 ]);
 
-/** `servedType` is that of the last reply, and `declaredType` is the descriptor's. */
-export function fileOf(result: Result, servedType: string, declaredType: string): OutputFile {
+/** `declaredType` is the descriptor's. */
+export function fileOf(result: Result, declaredType: string): OutputFile {
   const { output } = result;
-  // A JSON reply is an envelope, which says nothing of the string inside it.
-  const type = servedType && !JSON_TYPE.test(servedType) ? servedType : declaredType;
+  // A string inside an envelope has no type of its own.
+  const type = result.contentType ?? declaredType.replace(/;.*/, "").trim().toLowerCase();
   if (output instanceof Uint8Array)
     return file(output as Uint8Array<ArrayBuffer>, type, TEXT_TYPE.test(type) ? decoded(output) : undefined);
   if (typeof output !== "string") {

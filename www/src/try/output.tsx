@@ -5,7 +5,6 @@ import { download } from "../download.js";
 import { redact } from "../redaction.js";
 import { Code, Explanations } from "../ui/text.js";
 import type { Call } from "./call.js";
-import { mediaTypeOf } from "./exchange-log.js";
 import { type OutputFile, fileOf } from "./output-file.js";
 
 function sizeInWords(bytes: number): string {
@@ -28,7 +27,7 @@ function Preview({ file }: { file: OutputFile }) {
 }
 
 function Content({ result, call }: { result: Result; call: Call }) {
-  const file = useMemo(() => fileOf(result, call.log.mediaType, mediaTypeOf(call.skill.output.content_type)), [result]);
+  const file = useMemo(() => fileOf(result, call.skill.output.content_type), [result]);
   const shown = useMemo(() => file.text && redact(file.text, call.secrets), [file]);
   const isImage = file.mediaType.startsWith("image/");
   return (

@@ -8,6 +8,8 @@ import { USUAL_PATIENCE_MS, Waiting } from "../ui/waiting.js";
 import type { Call } from "./call.js";
 import type { Exchange } from "./exchange-log.js";
 import { Output } from "./output.js";
+import { ProgressBar } from "./progress-bar.js";
+import { Stopped } from "./stopped.js";
 
 interface ProgressProps {
   call: Call;
@@ -16,7 +18,7 @@ interface ProgressProps {
 }
 
 /** For these reasons, an error's details are a server's own. */
-const SERVERS_DETAILS = new Set(["http", "provider", "invalid-response"]);
+const SERVERS_DETAILS = new Set(["http", "provider", "cancelled", "invalid-response"]);
 
 function Logged({ exchange }: { exchange: Exchange }) {
   const { line, status = "…", times, request, reply } = exchange;
@@ -35,7 +37,7 @@ function Logged({ exchange }: { exchange: Exchange }) {
 }
 
 function End({ call, takesCredentials, onRetry }: ProgressProps) {
-  const { task, log, skill, execution } = call;
+  const { task, log, skill, execution, progress } = call;
   const { state } = task;
   const resume = call.canResume && <button onClick={() => call.resume()}>Keep waiting</button>;
   if (state.status === "done") return <Output result={state.value} call={call} />;
@@ -43,19 +45,13 @@ function End({ call, takesCredentials, onRetry }: ProgressProps) {
     const patienceMs = skill.endpoint.timeout_ms ?? USUAL_PATIENCE_MS;
     return (
       <>
+        {progress && <ProgressBar progress={progress} />}
         <Waiting task={task} what="Waiting for the result" patienceMs={patienceMs} onCancel={false} />
         {execution && <Inbox key={execution.execution_id} executionId={execution.execution_id} />}
       </>
     );
   }
-  if (state.status === "cancelled") {
-    return (
-      <>
-        <p role="status">You stopped waiting. The protocol has no way to cancel, so the work may go on.</p>
-        <div class="tools when-filled">{resume}</div>
-      </>
-    );
-  }
+  if (state.status === "cancelled") return <Stopped call={call} />;
   const { error } = state;
   const details = error instanceof SkillError && SERVERS_DETAILS.has(error.reason) ? error.details : undefined;
   return (
@@ -74,7 +70,7 @@ function End({ call, takesCredentials, onRetry }: ProgressProps) {
 }
 
 export function Progress(props: ProgressProps) {
-  const { steps, task, log } = props.call;
+  const { steps, task, cancellation, log } = props.call;
   const card = useRef<HTMLElement>(null);
   // On a narrow screen it lies below the form.
   useEffect(() => void (task.isWaiting && card.current?.scrollIntoView({ block: "nearest" })), []);
@@ -82,7 +78,7 @@ export function Progress(props: ProgressProps) {
     <>
       <section class="card stack progress" ref={card}>
         <h3>Timeline</h3>
-        <ol class={`timeline ${task.isWaiting ? "live" : ""}`} aria-live="polite">
+        <ol class={`timeline ${task.isWaiting || cancellation?.isWaiting ? "live" : ""}`} aria-live="polite">
           {steps.map(({ name, ms }) => (
             <li class={name}>
               {name} <span class="muted">{(ms / 1000).toFixed(2)} s</span>

@@ -112,6 +112,10 @@ export function diagnose(error: unknown, isReading: boolean, errorBody?: string)
       const title = error.code === "INVOCATION_TIMEOUT" ? "The skill ran out of time" : "The skill failed";
       return { title, text: "Its provider has ended the call.", quote };
     }
+    case "cancelled": {
+      const quote = typeof details.message === "string" ? details.message : undefined;
+      return { title: "The call was cancelled", text: "Its provider has ended it.", quote };
+    }
     case "missing-credentials":
     case "token-refused":
       return { title: "It needs valid credentials", text: "This skill is not public.", remedy: "credentials" };

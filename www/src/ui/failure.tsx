@@ -26,7 +26,8 @@ export function Failure(props: FailureProps) {
   const { error, errorBody, isReading, headers, takesCredentials, onRetry, actions, children } = props;
   const network = useNetworkDiagnosis(error, isReading, headers);
   const { title, text, remedy, quote, problems } = network ?? diagnose(error, isReading, errorBody);
-  const isOutcomeUnknown = error instanceof SkillError && error.mayHaveRun && error.reason !== "provider";
+  const isOutcomeUnknown =
+    error instanceof SkillError && error.mayHaveRun && !["provider", "cancelled"].includes(error.reason);
   return (
     <div class="failure">
       <div role="alert">
