@@ -37,13 +37,13 @@ pub enum Event<'a> {
         /// The stored form of the execution, as JSON text.
         execution: &'a str,
     },
-    Progress(&'a Progress),
+    Progress(&'a ReportedProgress),
 }
 
 /// How far the work has come, as the provider tells it.
 #[derive(Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Progress {
+pub struct ReportedProgress {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub done: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -26,7 +26,7 @@ mod withheld;
 
 pub use addresses::parse_address;
 pub use concurrency::few_at_a_time;
-pub use events::{Event, Progress};
+pub use events::{Event, ReportedProgress};
 pub use exchange::Exchange;
 pub use failed_attempt::{FailedAttempt, RetrySafety};
 pub use host::{CacheKind, Host, NetworkFailure, ResponseStream};

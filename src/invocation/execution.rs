@@ -6,7 +6,7 @@ use crate::{
     auth::{self, AuthRequirement, CredentialChoice},
     diagnostics::{Diagnostic, Redactor, wording::printable},
     error::{Code, Reason, SkillError},
-    http::{Host, Progress, Request, Session, Withheld, headers},
+    http::{Host, ReportedProgress, Request, Session, Withheld, headers},
     json::{self, OwnedJson},
     model::{Access, AuthType, Descriptor, RetryPolicy},
     options::Options,
@@ -34,7 +34,7 @@ pub struct Execution {
     pub warnings: Vec<OwnedJson>,
     pub state: ExecutionState,
     /// What the caller was last told. It is not stored.
-    pub progress: Option<Progress>,
+    pub progress: Option<ReportedProgress>,
     /// Whether the work has completed, but its output is yet to be read from the result URL.
     pub awaits_output: bool,
     /// Whether it came from storage, and the provider has not been asked since.

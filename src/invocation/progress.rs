@@ -3,7 +3,7 @@
 use crate::{
     address::form,
     diagnostics::{Redactor, wording},
-    http::Progress,
+    http::ReportedProgress,
     json,
 };
 
@@ -11,16 +11,16 @@ use crate::{
 const CUT_MESSAGE_CHARACTERS: usize = 200;
 
 /// The header is a form, such as `done=3&total=10&message=Page+3`. Returns `None` if it is malformed or says nothing.
-pub fn read(header: &str, secrets: &Redactor) -> Option<Progress> {
+pub fn read(header: &str, secrets: &Redactor) -> Option<ReportedProgress> {
     let field = |name| form::values(header, name).next();
     // A number may be absent, but one that is there must be sound.
     let optional_amount = |name| field(name).map_or(Some(None), |text| amount(&text).map(Some));
-    let progress = Progress {
+    let progress = ReportedProgress {
         done: optional_amount("done")?,
         total: optional_amount("total")?,
         message: field("message").map(|message| safe_message(message, secrets)),
     };
-    (progress != Progress::default()).then_some(progress)
+    (progress != ReportedProgress::default()).then_some(progress)
 }
 
 fn amount(text: &str) -> Option<f64> {
