@@ -15,6 +15,7 @@ import schemas from "./schemas.js";
 import files from "./server/files.js";
 import longWork from "./server/long-work.js";
 import openapi from "./server/openapi.js";
+import operation from "./server/operation.js";
 import roundTrips from "./server/round-trips.js";
 import typed from "./server/typed.js";
 import tolerance from "./tolerance.js";
@@ -41,7 +42,7 @@ const topics = [
   tools,
   extensions,
 ];
-const cases = [...topics, roundTrips, longWork, files, typed, openapi].flatMap(Object.entries);
+const cases = [...topics, roundTrips, longWork, files, operation, typed, openapi].flatMap(Object.entries);
 
 export const names = cases.map(([name]) => name);
 

@@ -1,21 +1,24 @@
 //! Callers and queue workers that reach the providers at random, and what must hold for their executions.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use fastrand::Rng;
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all};
 use serde_json::{Value, json};
 
 use super::world::{OutageKind, PROCESSES, World, any_time, pick, until_death};
 use crate::{
-    server::provider::{self, Provider, RunOutcome},
+    server::provider::{self, Progress, Provider, RunOutcome},
     tests::{
         scripted_host::START_MS,
         server::{
             environment::Run,
             exchange::{TestReply, TestRequest},
             host::RequestHost,
-            provider::setup::{self, ECHO, call_of, declined, output, poll_of, skill},
+            provider::setup::{self, ECHO, call_of, cancel_of, declined, output, poll_of, skill},
             store::FOR_EVER,
         },
     },
@@ -45,6 +48,7 @@ struct Order {
     ends_seen: RefCell<Vec<Value>>,
     /// What `complete` or `fail` was given, and what it returned.
     deliveries: RefCell<Vec<(RunOutcome, bool)>>,
+    was_asked_to_cancel: Cell<bool>,
 }
 
 pub struct Executions<'a> {
@@ -81,8 +85,13 @@ impl Order {
             accepted: RefCell::default(),
             ends_seen: RefCell::default(),
             deliveries: RefCell::default(),
+            was_asked_to_cancel: false.into(),
         }
     }
+}
+
+fn is_final(row: &str) -> bool {
+    !row.contains(r#""status":"running""#)
 }
 
 /// Whether an execution has ended with this outcome.
@@ -108,24 +117,76 @@ impl Executions<'_> {
         (host, dies_at)
     }
 
-    /// One caller, who repeats a call that fails and then polls. A deferred skill's queue delivers a result meanwhile.
+    /// One caller, who repeats a call that fails and then follows it, while the work reports its progress.
     async fn visit(&self, order: &Order, mut random: Rng) {
         self.world.sleep(any_time(&mut random)).await;
         let Some(accepted) = self.call(order, &mut random).await else { return };
         let first = order.accepted.borrow_mut().get_or_insert_with(|| accepted.clone()).clone();
         assert_eq!(accepted.execution_id(), first.execution_id(), "a key has two executions");
+        join(self.report_progress(order, &accepted, random.fork()), self.follow(order, &accepted, random)).await;
+    }
 
+    /// The caller polls, or cancels. A deferred skill's queue delivers a result meanwhile.
+    async fn follow(&self, order: &Order, accepted: &TestReply, mut random: Rng) {
         for _ in 0..random.u8(1..3) {
             // Half of the polls come just as the outage ends, when they race with a result that is being offered.
             let until_recovery = (self.world.outage.end - self.world.now()).max(0.0);
             let wait_ms = any_time(&mut random);
             self.world.sleep(pick(&mut random, [wait_ms, until_recovery])).await;
-            if order.is_deferred && random.bool() {
-                self.deliver(order, &accepted, &mut random).await;
+            if random.u8(..8) == 0 {
+                self.cancel(order, accepted, &mut random).await;
+            } else if order.is_deferred && random.bool() {
+                self.deliver(order, accepted, &mut random).await;
             } else {
-                self.poll(order, &accepted, random.usize(..PROCESSES)).await;
+                self.ask(order, poll_of(accepted), random.usize(..PROCESSES)).await;
             }
         }
+    }
+
+    /// It is timed to race with the result.
+    async fn cancel(&self, order: &Order, accepted: &TestReply, random: &mut Rng) {
+        order.was_asked_to_cancel.set(true);
+        self.wait_for_end_of_run(order, random).await;
+        let had_ended = self.has_ended(accepted);
+        let request = self.ask(order, cancel_of(accepted), random.usize(..PROCESSES));
+        let delivery = async {
+            if order.is_deferred && random.bool() {
+                self.deliver(order, accepted, random).await;
+            }
+        };
+        let (status, ()) = join(request, delivery).await;
+        self.world.note(!had_ended && status.as_deref() == Some("completed"), "a cancel lost its race with a result");
+    }
+
+    /// The last report races with the result too.
+    async fn report_progress(&self, order: &Order, accepted: &TestReply, mut random: Rng) {
+        let (process, reports) = (random.usize(..PROCESSES), random.u8(..3));
+        for done in 1..=reports {
+            if done == reports {
+                self.wait_for_end_of_run(order, &mut random).await;
+            }
+            let host = self.world.environment.host();
+            let progress = Progress { done: Some(done.into()), ..Progress::default() };
+            let had_ended = self.has_ended(accepted);
+            let report = provider::report_progress(&host, accepted.execution_id(), &progress);
+            let answer = until_death(&self.world.environment, self.world.next_death(process), report).await;
+            let goes_on = matches!(answer, Some(Ok(true)));
+            assert!(!(had_ended && goes_on), "progress missed the end of its execution");
+            self.world
+                .note(goes_on && self.has_ended(accepted), "a report of progress reached the store after the end");
+        }
+    }
+
+    /// Waits until a few milliseconds before the run ends, if that is still to come.
+    async fn wait_for_end_of_run(&self, order: &Order, random: &mut Rng) {
+        let ends_at = order.calls.borrow().iter().find_map(|(host, _)| Some(host.run.borrow().as_ref()?.0));
+        let wait_ms = ends_at.filter(|time| *time < FOR_EVER).map_or(0.0, |time| time - self.world.now());
+        self.world.sleep((wait_ms - f64::from(random.u8(..10))).max(0.0)).await;
+    }
+
+    fn has_ended(&self, accepted: &TestReply) -> bool {
+        let rows = self.world.environment.store.history();
+        rows.iter().any(|(_, row)| row.contains(accepted.execution_id()) && is_final(row))
     }
 
     async fn call(&self, order: &Order, random: &mut Rng) -> Option<TestReply> {
@@ -146,13 +207,16 @@ impl Executions<'_> {
         None
     }
 
-    async fn poll(&self, order: &Order, accepted: &TestReply, process: usize) {
-        let Some(reply) = self.send(poll_of(accepted), process).await.0.reply.take() else { return };
+    /// Sends a poll or a cancel, and returns the status that it is answered with.
+    async fn ask(&self, order: &Order, request: TestRequest, process: usize) -> Option<String> {
+        let reply = self.send(request, process).await.0.reply.take()?;
         match reply.state() {
-            (503, _) | (200, "running") => {}
-            (200, _) => order.ends_seen.borrow_mut().push(reply.body),
+            (503, _) => {}
+            (200, "running") => self.world.note(reply.header("skill-progress") != "-", "a poll showed progress"),
+            (200, _) => order.ends_seen.borrow_mut().push(reply.body.clone()),
             _ => panic!("an accepted execution is gone: {reply:?}"),
         }
+        Some(reply.state().1.into())
     }
 
     async fn deliver(&self, order: &Order, accepted: &TestReply, random: &mut Rng) {
@@ -192,7 +256,7 @@ impl Executions<'_> {
                 "a repeat started an unstarted execution",
             );
 
-            let first_final_row = rows.iter().position(|(_, row)| !row.contains(r#""status":"running""#));
+            let first_final_row = rows.iter().position(|(_, row)| is_final(row));
             assert_eq!(first_final_row, Some(rows.len() - 1), "a final row was replaced: {rows:#?}");
             assert!(order.ends_seen.borrow().iter().all(|seen| *seen == end), "a final status changed to {end}");
 
@@ -200,7 +264,15 @@ impl Executions<'_> {
                 assert_eq!(has_ended_it, shows(&end, &outcome), "complete or fail gave the wrong answer for {end}");
                 self.world.note(has_ended_it, "complete or fail ended an execution");
             }
-            if !order.is_deferred {
+            let ends = self.world.environment.ends.borrow();
+            let announced = ends.iter().filter(|told| told["executionId"] == accepted.execution_id());
+            assert!(announced.clone().all(|told| told["status"] == end["status"]), "another end was announced");
+            assert!(announced.filter(|told| told["isOwnDoing"] == true).count() <= 1, "onEvent heard of two ends");
+
+            let is_cancelled = end["error"]["code"] == "CANCELLED";
+            assert!(!is_cancelled || order.was_asked_to_cancel.get(), "an execution was cancelled unasked");
+            self.world.note(is_cancelled, "a cancel ended an execution");
+            if !order.is_deferred && !is_cancelled {
                 let row: Value = serde_json::from_str(&rows[rows.len() - 1].1).unwrap();
                 self.check_result(order, &end, row["deadline"].as_f64().unwrap() - START_MS);
             }

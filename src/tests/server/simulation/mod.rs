@@ -40,10 +40,14 @@ fn no_fault_repeats_a_run_changes_an_end_loses_a_result_or_leaves_a_stray_entry(
     // If the histories stopped reaching one of these, a check would pass for lack of anything to check.
     let expected = [
         "a call got a 503",
+        "a cancel ended an execution",
+        "a cancel lost its race with a result",
         "a contested entry was listed",
+        "a poll showed progress",
         "a process died at work",
         "a quiet refresh repaired the rows",
         "a repeat started an unstarted execution",
+        "a report of progress reached the store after the end",
         "a result outlasted an outage",
         "a result outlasted its deadline",
         "an execution completed",
