@@ -1,6 +1,6 @@
 // `progress` in a run's context, and `provider.progress`.
 import { aFiniteNumberFrom, aString, anObjectOf } from "../rules.js";
-import type { Progress as CoreProgress } from "../wasm/server.js";
+import type { ProgressReport } from "../wasm/server.js";
 import type { LocalExecution } from "./local-executions.js";
 import type { Progress } from "./types.js";
 
@@ -12,12 +12,12 @@ const progressRule = anObjectOf({ done: aFiniteNumberFrom(0), total: aFiniteNumb
 /** The ways in which progress leaves this process. */
 export interface ProgressOutlet {
   /** Resolves to whether the execution is still going on. */
-  writeProgress(progress: CoreProgress): Promise<boolean>;
+  writeProgress(progress: ProgressReport): Promise<boolean>;
   notifyOperator(error: unknown): void;
 }
 
 /** Returns a copy, as the caller may change its object before the write. */
-function checked(progress: Progress): CoreProgress {
+function checked(progress: Progress): ProgressReport {
   progressRule(progress, "progress");
   const { done, total, message } = progress;
   return { done, total, message: message?.slice(0, COPIED_MESSAGE_LENGTH) };

@@ -9,7 +9,7 @@ import type {
   InputIssue,
   Job,
   OutputRules,
-  Progress,
+  ProgressReport,
   Refusal,
   WasmProvider,
 } from "../wasm/server.js";
@@ -166,7 +166,7 @@ export class ProviderEffects extends Effects<ProviderOptions> {
   }
 
   /** It is a task of its own, beside the one that waits for the run. */
-  writeProgress(progress: Progress): Promise<boolean> {
+  writeProgress(progress: ProgressReport): Promise<boolean> {
     return runTask(this.built.core.progress(this.executionId ?? "", progress, this));
   }
 

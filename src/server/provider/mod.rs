@@ -44,7 +44,7 @@ pub use file::FileOutput;
 pub use host::{ExecutionEnd, HeldOutcome, InputIssue, Job, Principal, ProviderHost, Refusal, RunOutcome};
 pub use operator::{Snapshot, end_from_outside, get, report_progress};
 pub use options::ProviderOptions;
-pub use progress::Progress;
+pub use progress::ProgressReport;
 use route::Route;
 pub use setup::Provider;
 

@@ -5,7 +5,7 @@ use super::{
     executions,
     file::FileOutput,
     host::{HeldOutcome, OutputRules, ProviderHost, RunOutcome},
-    progress::Progress,
+    progress::ProgressReport,
     record::{ExecutionResult, FinalState},
     replies, results,
     run::{self, Finished},
@@ -24,7 +24,7 @@ pub struct Snapshot {
     /// The protocol's response object, as JSON text.
     pub envelope: String,
     /// Only an unfinished execution has it.
-    pub progress: Option<Progress>,
+    pub progress: Option<ProgressReport>,
     pub file: Option<FileOutput>,
 }
 
@@ -47,7 +47,7 @@ pub async fn get(host: &impl ProviderHost, execution_id: &str) -> Result<Option<
 pub async fn report_progress(
     host: &impl ProviderHost,
     execution_id: &str,
-    progress: &Progress,
+    progress: &ProgressReport,
 ) -> Result<bool, SkillError> {
     let stored = require(host, execution_id).await?;
     results::announce_end(host, &stored.record, None);

@@ -18,7 +18,7 @@ const MESSAGE_CHARACTERS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Progress {
+pub struct ProgressReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | undefined"))]
     pub done: Option<f64>,
@@ -34,7 +34,7 @@ pub struct Progress {
 struct StoredProgress {
     format: u8,
     #[serde(flatten)]
-    progress: Progress,
+    progress: ProgressReport,
 }
 
 /// It comes from the whole id, since a later execution with the same idempotency key shares the id's first half.
@@ -42,7 +42,7 @@ pub fn row_key(execution_id: &str) -> String {
     format!("progress/{}", digest(&[execution_id]))
 }
 
-impl Progress {
+impl ProgressReport {
     pub fn to_row(&self, execution: &ExecutionRecord, now: f64) -> Row {
         let progress = Self { message: self.message.as_deref().map(shortened), ..*self };
         Row {

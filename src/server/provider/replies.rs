@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    progress::Progress,
+    progress::ProgressReport,
     record::{ExecutionRecord, ExecutionResult, FinalState},
     route,
 };
@@ -32,14 +32,14 @@ pub fn accepted(platform: &impl Platform, record: &ExecutionRecord, base_url: &s
 pub fn status(
     platform: &impl Platform,
     record: &ExecutionRecord,
-    progress: Option<&Progress>,
+    progress: Option<&ProgressReport>,
     base_url: &str,
 ) -> Response {
     let mut response = Response::uncached(200, envelope(platform, record, ExecutionStatus::Running));
     if record.end.is_some() {
         return response;
     }
-    response.headers.extend(progress.and_then(Progress::to_header).map(|value| ("skill-progress", value)));
+    response.headers.extend(progress.and_then(ProgressReport::to_header).map(|value| ("skill-progress", value)));
     with_next_steps(platform, response, record, base_url)
 }
 
@@ -47,7 +47,7 @@ pub fn status(
 pub fn result(
     platform: &impl Platform,
     record: ExecutionRecord,
-    progress: Option<&Progress>,
+    progress: Option<&ProgressReport>,
     base_url: &str,
 ) -> Response {
     match record.end {

@@ -3,7 +3,7 @@
 //! A swap that fails may have gone through. So each row names its writer, who reads it back to find out.
 
 use super::{
-    progress::{self, Progress},
+    progress::{self, ProgressReport},
     record::{self, ExecutionRecord},
 };
 use crate::{
@@ -53,8 +53,8 @@ impl StoredExecution {
         Self { record, value: None, progress_value: None }
     }
 
-    pub fn progress(&self) -> Option<Progress> {
-        self.progress_value.as_deref().and_then(Progress::read)
+    pub fn progress(&self) -> Option<ProgressReport> {
+        self.progress_value.as_deref().and_then(ProgressReport::read)
     }
 
     fn read(value: String) -> Result<Self, SkillError> {
@@ -155,7 +155,7 @@ pub async fn check_writable(host: &(impl Platform + Store), stored: &StoredExecu
 pub async fn write_progress(
     host: &(impl Platform + Store),
     stored: &StoredExecution,
-    progress: &Progress,
+    progress: &ProgressReport,
 ) -> Result<(), SkillError> {
     let row = store::prepare(host, progress.to_row(&stored.record, host.epoch_ms()));
     store::swap(host, &row, stored.progress_value.as_deref()).await.map(drop)

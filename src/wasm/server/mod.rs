@@ -18,7 +18,7 @@ use crate::{
     json,
     model::ExecutionStatus,
     server::{
-        provider::{self, Progress, Provider, ProviderOptions},
+        provider::{self, ProgressReport, Provider, ProviderOptions},
         registry::{self, Crawl, CrawlError, Registry, RegistryOptions},
     },
 };
@@ -66,7 +66,7 @@ impl WasmProvider {
     pub fn progress(
         &self,
         execution_id: String,
-        #[wasm_bindgen(unchecked_param_type = "Progress")] progress: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ProgressReport")] progress: JsValue,
         effects: Effects,
     ) -> Task {
         start_task(effects, async move |host| {
@@ -92,7 +92,7 @@ impl WasmProvider {
 #[serde(rename_all = "camelCase")]
 struct Snapshot {
     envelope: String,
-    progress: Option<Progress>,
+    progress: Option<ProgressReport>,
     content_type: Option<String>,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint8Array | undefined")]

@@ -58,7 +58,11 @@ export default {
   async "a file past maxBytes fails, and an endless one is not read on"() {
     let cancels = 0;
     const stream = () => new ReadableStream({ pull: (it) => it.enqueue(BYTES.slice()), cancel: () => void cancels++ });
-    for (const run of [() => new Uint8Array(1001), () => new Blob([new Uint8Array(1001)]), () => new Response(stream())]) {
+    for (const run of [
+      () => new Uint8Array(1001),
+      () => new Blob([new Uint8Array(1001)]),
+      () => new Response(stream()),
+    ]) {
       const { url, fetch } = providing({ ...PDF, run }, { maxBytes: 1000 });
       const error = await fails(invoke(url, INPUTS, { fetch }), "EXECUTION_FAILED", "provider");
       expect(error.details.message).to.include("is larger than 1000 bytes");

@@ -96,6 +96,8 @@ export default {
   async "a client's headers reach run through request"() {
     const run = (_, { request }) => request.headers.get("traceparent");
     const { url, fetch } = providing({ run }, { store: memoryStore() });
-    expect((await invoke(url, INPUTS, { fetch, headers: { traceparent: "00-ab-cd-01" } })).output).to.equal("00-ab-cd-01");
+    expect((await invoke(url, INPUTS, { fetch, headers: { traceparent: "00-ab-cd-01" } })).output).to.equal(
+      "00-ab-cd-01",
+    );
   },
 };

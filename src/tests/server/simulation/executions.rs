@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::world::{OutageKind, PROCESSES, World, any_time, pick, until_death};
 use crate::{
-    server::provider::{self, Progress, Provider, RunOutcome},
+    server::provider::{self, ProgressReport, Provider, RunOutcome},
     tests::{
         scripted_host::START_MS,
         server::{
@@ -166,7 +166,7 @@ impl Executions<'_> {
                 self.wait_for_end_of_run(order, &mut random).await;
             }
             let host = self.world.environment.host();
-            let progress = Progress { done: Some(done.into()), ..Progress::default() };
+            let progress = ProgressReport { done: Some(done.into()), ..ProgressReport::default() };
             let had_ended = self.has_ended(accepted);
             let report = provider::report_progress(&host, accepted.execution_id(), &progress);
             let answer = until_death(&self.world.environment, self.world.next_death(process), report).await;
