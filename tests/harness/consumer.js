@@ -19,6 +19,8 @@ const OFFLINE = {
 };
 
 const LIBRARIES = ["chai", "hono", "@hono/node-server"].map((name) => `node_modules/${name}`);
+/** These are large, so they are linked and not copied. */
+const SCHEMA_LIBRARIES = ["zod", "valibot", "@valibot/to-json-schema", "arktype"];
 
 /** `app` is a project to start from, with its lock file. Without one, it gets the suite and the examples. */
 export async function createConsumer(app) {
@@ -58,4 +60,5 @@ function addSuite(consumer) {
   for (const part of ["tests/behaviour", "tests/samples", "examples", ...LIBRARIES]) {
     cpSync(path.join(root, part), consumer.file(part.replace("tests/", "")), { recursive: true });
   }
+  consumer.link(...SCHEMA_LIBRARIES);
 }

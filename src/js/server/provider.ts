@@ -13,6 +13,7 @@ import { reportProgress } from "./progress.js";
 import { type BuiltProvider, ProviderEffects } from "./provider-effects.js";
 import { coreOptions } from "./provider-options.js";
 import { SERVES } from "./serves.js";
+import type { OptionsWith, SkillsById } from "./skill-types.js";
 import { runTask } from "./task.js";
 import type { Principal, ProviderOptions, SkillProvider } from "./types.js";
 
@@ -28,10 +29,13 @@ function build(given: ProviderOptions, executions: LocalExecutions): BuiltProvid
 }
 
 /** Returns a `fetch` handler that lists, describes and runs these skills. It throws if one of them is not valid. */
-// oxlint-disable-next-line typescript/no-explicit-any -- an env with no annotation must still be usable
-export function createProvider<Env = any, P extends Principal = Principal>(
-  options: ProviderOptions<P> | ((env: Env) => ProviderOptions<P>),
-): SkillProvider<Env> {
+export function createProvider<
+  // oxlint-disable-next-line typescript/no-explicit-any -- an env with no annotation must still be usable
+  Env = any,
+  P extends Principal = Principal,
+  const Skills extends readonly unknown[] = readonly unknown[],
+>(options: OptionsWith<P, Skills> | ((env: Env) => OptionsWith<P, Skills>)): SkillProvider<Env, SkillsById<Skills>>;
+export function createProvider<Env>(options: ProviderOptions | ((env: Env) => ProviderOptions)): SkillProvider<Env> {
   const executions = new LocalExecutions();
   const builtFor = perEnv(options as ProviderOptions | ((env: Env) => ProviderOptions), (given: ProviderOptions) =>
     build(given, executions),

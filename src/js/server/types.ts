@@ -139,7 +139,9 @@ export interface Handler<Env> {
   ): Promise<Response>;
 }
 
-export interface SkillProvider<Env = unknown> extends Handler<Env> {
+export interface SkillProvider<Env = unknown, Skills = unknown> extends Handler<Env> {
+  /** What `InferSkills` reads. It is there only for the type checker. */
+  readonly "~skills"?: Skills;
   /** Gives undefined for an execution that is unknown or has expired. It does not ask who is calling. */
   get(this: void, executionId: string, env?: Env): Promise<ExecutionSnapshot | undefined>;
   /** Reports the progress of deferred work. Gives false once the execution has ended, as when it was cancelled. */

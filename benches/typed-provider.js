@@ -1,0 +1,55 @@
+// What a provider with one skill weighs when wrangler bundles it for Workers: with Zod, and as a plain skill.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { root } from "../scripts/commands.js";
+import { show } from "./figures.js";
+
+const FOLDER = `${root}target/typed-provider`;
+
+const typed = (/** @type {string} */ zodImport) => `
+  import { createProvider, defineSkill } from "skill-sharing/provider";
+  import ${zodImport} from "zod";
+  const quote = defineSkill({
+    id: "com.example.quote-v1", description: "Prices an order",
+    input: z.object({ sku: z.string().describe("The product"), count: z.int().min(1).default(1) }),
+    output: z.object({ total: z.number() }),
+    run: ({ sku, count }) => ({ total: sku.length * count }),
+  });
+  export default createProvider({ provider: { name: "Example" }, skills: [quote] });`;
+const plain = `
+  import { createProvider } from "skill-sharing/provider";
+  export default createProvider({ provider: { name: "Example" }, skills: [{
+    id: "com.example.shout-v1", name: "Shout", version: "1.0.0", capability_type: "api", description: "Upper-cases text",
+    inputs: [{ name: "text", type: "string", description: "What to shout", required: true }],
+    run: ({ text }) => text.toUpperCase(),
+  }] });`;
+
+/** @param {string} source */
+function weigh(source) {
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(`${FOLDER}/worker.js`, source);
+  const settings = ["--name=bench", "--compatibility-date=2026-04-26", "--dry-run", "--outdir=out"];
+  const printed = execFileSync(`${root}node_modules/.bin/wrangler`, ["deploy", "worker.js", ...settings], {
+    cwd: FOLDER,
+    encoding: "utf8",
+    env: { ...process.env, WRANGLER_HIDE_BANNER: "true", WRANGLER_LOG_PATH: FOLDER, WRANGLER_SEND_METRICS: "false" },
+  });
+  const gzipped = (/** @type {string} */ ending) => {
+    const names = readdirSync(`${FOLDER}/out`).filter((name) => name.endsWith(ending));
+    return names.reduce((sum, name) => sum + gzipSync(readFileSync(`${FOLDER}/out/${name}`)).length / 1024, 0);
+  };
+  return {
+    "as wrangler reports it": /gzip: ([\d.]+) KiB/.exec(printed)?.[1],
+    JavaScript: gzipped(".js"),
+    server: gzipped("server_bg.wasm"),
+    engine: gzipped("engine_bg.wasm"),
+  };
+}
+
+show("A provider bundled for Workers, in KiB after gzip", {
+  plain: weigh(plain),
+  "typed, import * as z": weigh(typed("* as z")),
+  "typed, import { z }": weigh(typed("{ z }")),
+});
