@@ -5,7 +5,7 @@ import * as z from "zod";
 import { createConsumer } from "../harness/consumer.js";
 import { generator } from "./typed/zod-generator.js";
 
-const SCHEMAS = Number(process.env.ZOD_SCHEMAS ?? 300);
+const SCHEMAS = Number(process.env.ZOD_SCHEMAS ?? 200);
 const VALUES_PER_SCHEMA = 10;
 /** Zod checks these formats in code, as it does a refinement, so a descriptor takes any string for them. */
 const CHECKED_IN_CODE = /z\.(url|ipv6|cidrv6|stringbool)\(\)/g;

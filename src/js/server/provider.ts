@@ -15,7 +15,7 @@ import { coreOptions } from "./provider-options.js";
 import { SERVES } from "./serves.js";
 import type { OptionsWith, SkillsById } from "./skill-types.js";
 import { runTask } from "./task.js";
-import type { Principal, ProviderOptions, SkillProvider } from "./types.js";
+import type { Principal, ProviderOptions, Skill, SkillProvider } from "./types.js";
 
 function build(given: ProviderOptions, executions: LocalExecutions): BuiltProvider {
   const checked = coreOptions(given);
@@ -33,7 +33,7 @@ export function createProvider<
   // oxlint-disable-next-line typescript/no-explicit-any -- an env with no annotation must still be usable
   Env = any,
   P extends Principal = Principal,
-  const Skills extends readonly unknown[] = readonly unknown[],
+  const Skills extends readonly Skill<P>[] = readonly Skill<P>[],
 >(options: OptionsWith<P, Skills> | ((env: Env) => OptionsWith<P, Skills>)): SkillProvider<Env, SkillsById<Skills>>;
 export function createProvider<Env>(options: ProviderOptions | ((env: Env) => ProviderOptions)): SkillProvider<Env> {
   const executions = new LocalExecutions();

@@ -116,8 +116,9 @@ type NeededPrincipal<One> = (
 type Proof<P> = P | null | undefined | Promise<P | null | undefined>;
 
 /** A provider's options, from which the types of its skills are inferred. */
-export type OptionsWith<P extends Principal, Skills extends readonly unknown[]> = ProviderOptions<P> & {
-  skills: Skills;
+export type OptionsWith<P extends Principal, Skills extends readonly unknown[]> = Omit<ProviderOptions<P>, "skills"> & {
+  // The second part is always `never`. It lets `Skills` be inferred, while each skill is still checked as a `Skill`.
+  skills: readonly Skill<P>[] | (Skills extends readonly unknown[] ? never : Skills);
   authenticate?: ((request: Request) => Proof<NeededPrincipal<Skills[number]>>) | undefined;
 };
 

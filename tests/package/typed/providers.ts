@@ -107,6 +107,26 @@ await service.invoke("ping", { text: "hi" });
 const mixed = createProvider({ provider: name, skills: [annotated, ping] });
 holds<Same<keyof InferSkills<typeof mixed>, "ping">>();
 
+// Plain skills that a callback makes still get their types from the provider.
+createProvider(() => ({
+  provider: name,
+  skills: ["a"].map((id) => ({ ...members, id, access: "public", inputs: [], run: ({ text }) => text })),
+}));
+
+createProvider({
+  provider: name,
+  skills: [
+    {
+      ...members,
+      id: "a",
+      inputs: [],
+      run() {
+        return this.id;
+      },
+    },
+  ],
+});
+
 // With type arguments TypeScript infers no others, so any id may be called.
 const explicit = createProvider<{ TEAM: string }, Customer>(() => ({ provider: name, skills }));
 holds<Same<keyof InferSkills<typeof explicit>, string>>();

@@ -36,21 +36,14 @@ const FORMATS = {
   'z.templateLiteral(["a", z.int()])': ["a1", "a-1", "a1.5"],
 };
 const STRING_CHECKS = [
-  ...[".min(1)", ".min(2)", ".max(1)", ".max(3)", ".length(2)", ".lowercase()", ".uppercase()"],
-  ...[
-    '.startsWith("a")',
-    '.endsWith("b")',
-    '.includes(".")',
-    ".regex(/^[a-z]+$/)",
-    ".regex(/^\\d*$/)",
-    ".regex(/^.$/u)",
-  ],
-];
+  [".min(1)", ".min(2)", ".max(1)", ".max(3)", ".length(2)", ".lowercase()", ".uppercase()"],
+  ['.startsWith("a")', '.endsWith("b")', '.includes(".")', ".regex(/^[a-z]+$/)", ".regex(/^\\d*$/)", ".regex(/^.$/u)"],
+].flat();
 const NUMBER_TYPES = ["z.number()", "z.number()", "z.int()", "z.int32()", "z.float32()"];
 const NUMBER_CHECKS = [
-  ...[".min(1)", ".gt(1)", ".max(3)", ".lt(3)", ".positive()", ".nonpositive()", ".int()"],
-  ...[".multipleOf(2)", ".multipleOf(3)", ".multipleOf(0.5)", ".multipleOf(0.1)", ".multipleOf(0.01)"],
-];
+  [".min(1)", ".gt(1)", ".max(3)", ".lt(3)", ".positive()", ".nonpositive()", ".int()"],
+  [".multipleOf(2)", ".multipleOf(3)", ".multipleOf(0.5)", ".multipleOf(0.1)", ".multipleOf(0.01)"],
+].flat();
 
 /** Returns a function that gives `{ source, value() }` for an object schema. Its source may call `recursive(self => ...)`. */
 export function generator(seed) {
