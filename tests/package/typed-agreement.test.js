@@ -76,6 +76,8 @@ test("they differ in the ways that docs/typed-skills.md lists", async () => {
     [of(z.string().regex(/^a$/i)), { a: "A" }],
     [of(z.number().multipleOf(2)), { a: 2 ** 53 - 1 }],
     [of(z.tuple([z.any()], z.int())), { a: [] }],
+    [of(z.record(z.enum(["b"]), z.any())), { a: {} }],
+    [of(z.xor([z.url(), z.string()])), { a: "no" }],
   ];
   for (const [cases, expected] of [
     [onlyConsumerAccepts, [true, false]],

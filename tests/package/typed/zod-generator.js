@@ -135,12 +135,11 @@ export function generator(seed) {
       source: `z.array(${item.source})${pick(["", "", ".min(1)", ".max(1)", ".length(2)"])}`,
       value: () => several(0, 2, () => near(item)),
     }),
-    (depth, items = several(1, 2, () => any(depth - 1)), rest = pick([undefined, pick(leaves)()])) => ({
+    (depth, items = several(1, 2, () => present(depth - 1)), rest = pick([undefined, pick(leaves)()])) => ({
       source: `z.tuple(${sources(items)}${rest ? `, ${rest.source}` : ""})`,
-      // With a rest, Zod lets an item that may be anything be left out, though its own type does not.
-      value: () => [...items, rest ?? items[0]].slice(0, items.length + pick([0, 0, 1, rest ? 1 : -1])).map(near),
+      value: () => [...items, rest ?? items[0]].slice(0, items.length + pick([0, 0, 0, 1, -1])).map(near),
     }),
-    (depth, item = any(depth - 1)) => ({
+    (depth, item = present(depth - 1)) => ({
       source: `z.${pick(["record", "partialRecord"])}(${pick(["z.string()", "z.string().max(1)", 'z.enum(["a", "b"])'])}, ${item.source})`,
       value: () =>
         Object.fromEntries(pick([["a", "b"], ["a", "b"], ["a"], [], ["a", "b", "cd"]]).map((key) => [key, near(item)])),
@@ -156,6 +155,12 @@ export function generator(seed) {
       return { source: `z.discriminatedUnion("kind", ${sources(options)})`, value: () => pick(options).value() };
     },
   ];
+
+  /** In a tuple or a record, Zod lets a value that may be anything be left out, though its own JSON Schema does not. */
+  function present(depth) {
+    const schema = any(depth);
+    return /z\.(any|unknown)\(/.test(schema.source) ? present(depth) : schema;
+  }
 
   function any(depth) {
     return depth <= 0 || below(2) === 0 ? pick(leaves)() : pick(branches)(depth);
