@@ -95,9 +95,10 @@ async fn finish_inline(
 ) -> Response {
     let outcome = run::wait(provider, host, &record).await.map(|finished| finished.outcome);
     let end = run::final_state(provider, host, &record, outcome);
-    let needs_row = provider.has_store && matches!(end.result, Some(ExecutionResult::File(_)));
+    // Clients turn to the result URL, where there is one, whenever the envelope has no output.
+    let needs_row = provider.has_store && !matches!(end.result, Some(ExecutionResult::Json(_)));
     let ended = if needs_row {
-        results::store_inline_file(host, record, end).await
+        results::store_inline_result(host, record, end).await
     } else {
         record.ended(end, host.epoch_ms())
     };

@@ -40,9 +40,12 @@ pub async fn store_result(provider: &Provider, host: &impl ProviderHost, record:
     }
 }
 
-/// Gives an inline call a row after all, because clients fetch a file from the result URL wherever there is one.
-/// Returns the execution as it then stands.
-pub async fn store_inline_file(host: &impl ProviderHost, record: ExecutionRecord, end: FinalState) -> ExecutionRecord {
+/// Gives an inline call a row after all. Returns the execution as it then stands.
+pub async fn store_inline_result(
+    host: &impl ProviderHost,
+    record: ExecutionRecord,
+    end: FinalState,
+) -> ExecutionRecord {
     let ended = record.ended(end, host.epoch_ms()).written_by(record::new_writer(host));
     let ended = Replacement::new(host, ended).without_result_in_record();
     let absent = StoredExecution::not_yet_stored(record);

@@ -143,6 +143,12 @@ export default {
     }
   },
 
+  async "an inline skill may have no output, though clients then look for one at the result URL"() {
+    const { url, fetch } = providing({ inline: true, run() {} }, { store: memoryStore() });
+    const { status, output } = await invoke(url, INPUTS, { fetch });
+    expect([status, output]).to.eql(["completed", undefined]);
+  },
+
   async "an inline skill needs no poll, and with an idempotency key it still runs once"() {
     let runs = 0;
     const store = counting(memoryStore());
