@@ -1,4 +1,4 @@
-// Finds a Node 24 for the install tests, or installs one. Its `fetch` is stricter than that of Node 20.
+// Finds a Node 24 for the tests, or installs one. It has `node:sqlite`, and a stricter `fetch` than Node 20.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { root, run } from "./commands.js";

@@ -51,7 +51,7 @@ function set(commit: Commit, key: string, stored: StoredValue): Commit {
   return commit.set(
     keyOf(key),
     stored,
-    expiresAt === undefined ? {} : { expireIn: Math.max(expiresAt - Date.now(), 1) },
+    expiresAt === undefined ? {} : { expireIn: Math.max(Math.ceil(expiresAt - Date.now()), 1) },
   );
 }
 

@@ -2,6 +2,7 @@
 import { expect } from "chai";
 import { createRegistry } from "skill-sharing/registry";
 import keptRows from "../../samples/store-format-1.json" with { type: "json" };
+import keptFile from "../../samples/store-format-2.json" with { type: "json" };
 import { pause } from "../fixtures.js";
 import { DAY_MS, DEFERRED, RESTRICTED, authenticate, entry, fetchOf, idsIn, providing } from "./fixtures.js";
 
@@ -48,6 +49,25 @@ const cases = {
       await store.swap(row(`k${index}`, value));
       expect((await store.get([`k${index}`]))[0] === value, `value ${index}`).to.equal(true);
     }
+  },
+
+  async "a value may hold NUL, half of a surrogate pair, or what SQL and its arrays treat as special"({ store }) {
+    const values = ["a\0b", "\ud83d", "a\ude42", "\ufeffa", '\x01"a"', "\\u0000", "NULL", '{"\\,}', " $1 ? ' ", "007"];
+    const rows = values.map((value, index) => [`set/${index}`, value]);
+    await store.write(rows);
+    expect(await store.list("set/", "", 100)).to.eql(rows);
+    for (const [index, value] of values.entries()) {
+      await store.swap(row("k", value), values[index - 1]);
+      expect(await store.get(["k", `set/${index}`])).to.eql([value, value]);
+    }
+    await store.swap(row("half", "\ud83d"));
+    expect(await store.swap(row("half", "b"), "\ud83e")).to.equal(false);
+  },
+
+  async "an expiry may have a fraction, and lie centuries away"({ store }) {
+    expect(await store.swap(row("k", "a", DAY_MS + 0.5))).to.equal(true);
+    expect(await store.swap(row("k", "b", 73_000 * DAY_MS), "a")).to.equal(true);
+    expect(await store.get(["k"])).to.eql(["b"]);
   },
 
   async "list gives a prefix's rows in order, from a key on"({ store }) {
@@ -173,6 +193,22 @@ const cases = {
     for (const query of ["", "type=api", "q=resume"]) expect(await idsIn(registry, query)).to.eql(["a.kept"]);
     await registry.refresh();
     expect(await idsIn(registry)).to.eql([]);
+  },
+
+  async "kept rows with a file and with progress open, and new ones are written beside them"({ store, plant }) {
+    await store.get(["made on first use"]);
+    for (const kept of keptFile.rows) await plant(kept);
+    const output = { content_type: "image/png" };
+    const { call, poll, get, progress, complete } = providing({ ...DEFERRED, output }, { store });
+    expect((await poll(keptFile.withProgress)).headers["skill-progress"]).to.include("done=3&total=10");
+    const { output: bytes, contentType } = await get(keptFile.withFile);
+    expect([bytes.length > 0, contentType]).to.eql([true, "image/png"]);
+
+    const id = (await call()).body.execution_id;
+    expect(await progress(id, { done: 1 })).to.equal(true);
+    expect((await poll(id)).headers["skill-progress"]).to.equal("done=1");
+    await complete(id, bytes);
+    expect((await get(id)).output).to.eql(bytes);
   },
 };
 
