@@ -1,6 +1,6 @@
 // How late a result comes, and how many requests it takes, when the provider gives no Retry-After.
 import { invoke } from "skill-sharing";
-import { listen } from "../examples/listen.js";
+import { listen } from "../scripts/listen.js";
 import sample from "../tests/samples/descriptor.json" with { type: "json" };
 import { show } from "./figures.js";
 

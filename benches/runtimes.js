@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "esbuild";
 import { Miniflare } from "miniflare";
 import { chromium } from "playwright-core";
-import { listen } from "../examples/listen.js";
+import { listen } from "../scripts/listen.js";
 import { findOrInstallChromium } from "../scripts/chromium.js";
 import { root } from "../scripts/commands.js";
 

@@ -1,11 +1,16 @@
 // What `npm run demo` shows: a validation, a discovery and a polled call, against a provider on loopback.
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { discover, getDescriptor, invoke, validateDescriptor } from "skill-sharing";
-import { listen } from "./listen.js";
+import { toNodeHandler } from "skill-sharing/node";
 import { exampleProvider } from "./provider.js";
 
 const apiKey = randomUUID();
-const { origin, close } = await listen(exampleProvider(apiKey).fetch);
+const server = createServer(toNodeHandler(exampleProvider(apiKey)));
+await once(server.listen(0, "127.0.0.1"), "listening");
+const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+const origin = `http://127.0.0.1:${port}`;
 
 console.log("\n1. Validate a descriptor that has two slips");
 const pastedText = JSON.stringify(await getDescriptor(`${origin}/skills/com.example.word-count-v1`), null, 2)
@@ -36,4 +41,4 @@ const { output } = await invoke(
 );
 console.log("   output:", output);
 
-close();
+server.close();

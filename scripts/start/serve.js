@@ -8,7 +8,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
-import { listen } from "../../examples/listen.js";
+import { listen } from "../listen.js";
 import { bundlePlayground } from "./bundles.js";
 
 const PORT = Number(process.env.PORT ?? 8080);

@@ -1,6 +1,6 @@
 // The provider that the app of `tests/installs` calls, and what that app must then say.
 import { createProvider, memoryStore } from "skill-sharing/provider";
-import { listen } from "../../examples/listen.js";
+import { listen } from "../../scripts/listen.js";
 
 export const EXPECTED = "true false HELLO invalid-inputs unsent";
 

@@ -1,4 +1,6 @@
 // Uses every entry, for the test runners. Each spec loads the entries in its runner's usual way.
+const { once } = require("node:events");
+const { createServer } = require("node:http");
 
 const SKILL = {
   id: "example.a.shout",
@@ -10,7 +12,7 @@ const SKILL = {
   run: ({ text }) => text.toUpperCase(),
 };
 
-exports.defineTests = ({ client, provider, registry, tools }) => {
+exports.defineTests = ({ client, provider, registry, tools, node }) => {
   test("the environment is the one that was asked for", () => {
     expect(typeof document === "object" ? "jsdom" : "node").toBe(process.env.ENVIRONMENT);
   });
@@ -31,6 +33,21 @@ exports.defineTests = ({ client, provider, registry, tools }) => {
     const { skills } = await client.discover(process.env.PROVIDER);
     const call = client.invoke(skills[0], { text: "hello" }, { signal: controller.signal, onEvent });
     await expect(call).rejects.toBe(reason);
+  });
+
+  test("a provider serves on node:http, with a signal for each request", async () => {
+    const signals = [];
+    const authenticate = ({ signal }) => void signals.push(signal.aborted);
+    const publisher = provider.createProvider({ provider: { name: "A" }, authenticate, skills: [SKILL] });
+    const server = createServer(node.toNodeHandler(publisher));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    try {
+      const url = `http://127.0.0.1:${server.address().port}/skills/${SKILL.id}`;
+      expect((await client.invoke(url, { text: "hi" })).output).toBe("HI");
+      expect(signals).toEqual([false, false]);
+    } finally {
+      server.close().closeAllConnections();
+    }
   });
 
   test("a signed skill is published, listed by a registry, and called as a tool", async () => {

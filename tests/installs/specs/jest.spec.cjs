@@ -6,6 +6,7 @@ require("./entries.cjs").defineTests({
   provider: require("skill-sharing/provider"),
   registry: require("skill-sharing/registry"),
   tools: require("skill-sharing/tools"),
+  node: require("skill-sharing/node"),
 });
 
 test("a test can replace the global fetch", async () => {

@@ -1,4 +1,4 @@
-// Serves a `fetch` handler on Node, on loopback.
+// Serves a `fetch` handler on loopback. `npm start` needs this before the package, and its `toNodeHandler`, is built.
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
 

@@ -1,0 +1,3 @@
+// All that `skill-sharing/node` exports.
+export { toNodeHandler } from "./handler.js";
+export type { NodeHandler, NodeHandlerOptions } from "./types.js";
