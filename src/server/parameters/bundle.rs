@@ -160,6 +160,10 @@ impl<'a> Rewriter<'a, '_> {
                 json::write(&value.items().map(|item| self.schema(item)).collect::<Result<Vec<_>, _>>()?)
             }
             Some(KeywordValue::SchemaMap) => {
+                // Reading would replace an unpaired surrogate, and so rename the property.
+                if value.members().any(|(name, _)| name.as_whole_str().is_none()) {
+                    return Err(Problem::UnusableName);
+                }
                 let given = members_of(value);
                 let members = given.iter().map(|(name, member)| Ok((&**name, self.schema(*member)?)));
                 json::write_owned_object(&members.collect::<Result<Vec<_>, Problem>>()?)

@@ -94,7 +94,7 @@ fn parameter(
     budget: &Budget,
 ) -> Result<Option<ParameterDefinition>, Problem> {
     if name.is_empty() {
-        return Err(Problem::EmptyName);
+        return Err(Problem::UnusableName);
     }
     let schema = schema.as_json();
     let allowed = types.of(schema)?.names();

@@ -13,7 +13,7 @@ pub enum Problem {
     NotAnObject,
     /// An object whose members may have any names.
     Record,
-    EmptyName,
+    UnusableName,
     /// The name of a required property that no value fits.
     Impossible(String),
     /// A reference that leads to no schema in this document.
@@ -38,7 +38,7 @@ impl fmt::Display for Problem {
             Self::Record => {
                 "The schema is a record, but a descriptor must name each input. Put the record in a property of an object."
             }
-            Self::EmptyName => "The schema has a property whose name is empty, and an input needs a name.",
+            Self::UnusableName => "The schema has a property whose name is empty or is not valid Unicode. Rename it.",
             Self::Impossible(name) => &format!("The property {} is required, but no value fits it.", quote(name)),
             Self::Unresolved(reference) => &format!(
                 "The reference {} leads to no part of the schema. Put what it refers to in \"$defs\".",
@@ -58,7 +58,9 @@ impl fmt::Display for Problem {
                 size_in_words(limits::DOCUMENT_BYTES)
             ),
             Self::TooDeep => &format!("The schema does not fit in a descriptor's {} levels.", limits::NESTING),
-            Self::TooCostly => "The schema takes too much work to convert, as its references multiply.",
+            Self::TooCostly => {
+                "The schema takes too much work to convert. Nest it less deeply, or use fewer references."
+            }
         };
         formatter.write_str(message)
     }

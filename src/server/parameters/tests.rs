@@ -209,7 +209,8 @@ fn what_cannot_be_converted_is_refused() {
     let with = |schema: Value| problem(&json!({ "properties": { "a": schema } }));
     assert_eq!(problem(&json!([])), Problem::NotASchema);
     assert_eq!(problem(&json!({ "type": "string" })), Problem::NotAnObject);
-    assert_eq!(problem(&json!({ "properties": { "": {} } })), Problem::EmptyName);
+    assert_eq!(problem(&json!({ "properties": { "": {} } })), Problem::UnusableName);
+    assert_eq!(parameters_of(r#"{"properties":{"\ud800":{}}}"#).unwrap_err(), Problem::UnusableName);
     assert_eq!(problem(&json!({ "$ref": "#" })), Problem::Circular);
     assert_eq!(with(json!({ "$ref": "#/properties/a" })), Problem::Circular);
     assert_eq!(with(json!({ "$ref": "other.json#/a" })), Problem::Unresolved("other.json#/a".into()));
