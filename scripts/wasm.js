@@ -1,4 +1,4 @@
-// Builds the package's four wasm modules, and their JavaScript glue.
+// Builds the package's five wasm modules, and their JavaScript glue.
 import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
 import { fail, output, root, runAsync } from "./commands.js";
@@ -29,6 +29,7 @@ const RECIPES = {
   },
   server: { cargoFlags: FASTER },
   audit: { cargoFlags: FASTER },
+  openapi: { cargoFlags: FASTER },
 };
 
 /** @typedef {keyof typeof RECIPES} ModuleName */

@@ -14,13 +14,16 @@
 
 // Each wasm module uses only a part of the crate. Clippy's run for wasm has all of them, so it finds dead code.
 #![cfg_attr(
-    not(all(target_arch = "wasm32", feature = "audit", feature = "client", feature = "server")),
+    not(all(target_arch = "wasm32", feature = "audit", feature = "client", feature = "openapi", feature = "server")),
     allow(dead_code, unused_imports)
 )]
 
 // The layers, from the top down. Each uses only those below it, which `tests/layers.rs` checks.
-#[cfg(all(target_arch = "wasm32", any(feature = "audit", feature = "client", feature = "server")))]
+#[cfg(all(target_arch = "wasm32", any(feature = "audit", feature = "client", feature = "openapi", feature = "server")))]
 mod wasm;
+
+#[cfg(any(feature = "openapi", all(test, not(target_arch = "wasm32"))))]
+mod openapi;
 
 #[cfg(any(feature = "server", all(test, not(target_arch = "wasm32"))))]
 mod server;

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "audit", feature = "client"))]
 mod client;
+#[cfg(feature = "openapi")]
+mod openapi;
 #[cfg(feature = "server")]
 mod server;
 

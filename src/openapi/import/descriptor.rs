@@ -1,0 +1,193 @@
+//! Writes the members of a skill's descriptor, within a budget of bytes.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::{
+    inputs::{Input, Shape},
+    output::Output,
+};
+use crate::{
+    json::{self, Json},
+    openapi::{
+        limits,
+        schema::{Direction, SchemaWriter, Schemas, Types, shortened},
+        source::Object,
+    },
+    validation::url_rules::is_plain_https,
+};
+
+const SMALLEST_INPUTS_BYTES: usize = 1024;
+const MOST_TAGS: usize = 32;
+const FILE_NOTE: &str = "Give the file's bytes in base64.";
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    inputs_bytes: usize,
+    output_bytes: usize,
+    description_bytes: usize,
+}
+
+impl Budget {
+    pub fn full(skills: usize) -> Self {
+        Self {
+            inputs_bytes: limits::INPUTS_BYTES,
+            output_bytes: limits::OUTPUT_SCHEMA_BYTES,
+            description_bytes: (limits::INDEX_DESCRIPTION_BYTES / skills.max(1)).min(limits::DESCRIPTION_BYTES),
+        }
+    }
+
+    pub fn smaller(self) -> Option<Self> {
+        let smaller = Self { inputs_bytes: self.inputs_bytes / 4, output_bytes: self.output_bytes / 2, ..self };
+        (smaller.inputs_bytes >= SMALLEST_INPUTS_BYTES).then_some(smaller)
+    }
+}
+
+/// What an operation has been read into.
+pub struct Draft<'d, 'a> {
+    pub id: &'d str,
+    pub version: &'d str,
+    /// The method and the path.
+    pub label: &'d str,
+    pub operation: &'d Object<'a>,
+    pub inputs: &'d [Input],
+    pub output: &'d Output,
+}
+
+#[derive(Serialize)]
+struct Members<'m> {
+    id: &'m str,
+    name: String,
+    version: &'m str,
+    capability_type: &'static str,
+    description: String,
+    inputs: Vec<InputMembers<'m>>,
+    output: OutputMembers<'m>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    documentation_url: Option<String>,
+}
+
+#[derive(Serialize)]
+struct InputMembers<'m> {
+    name: &'m str,
+    #[serde(rename = "type")]
+    value_type: &'static str,
+    description: String,
+    required: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schema: Option<SchemaText>,
+}
+
+#[derive(Serialize)]
+struct OutputMembers<'m> {
+    content_type: &'m str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schema: Option<SchemaText>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+}
+
+struct SchemaText(Rc<str>);
+
+impl Serialize for SchemaText {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Json::between(&self.0, 0, self.0.len()).serialize(serializer)
+    }
+}
+
+pub fn write(draft: &Draft, schemas: &Schemas, writer: &SchemaWriter, budget: Budget) -> Result<String, String> {
+    let Draft { id, version, label, operation, inputs, output } = *draft;
+    let prose = |text: &str, max_bytes| schemas.platform.prose(text, max_bytes);
+    let summary = operation.text("summary");
+    let name = summary.clone().or_else(|| operation.text("operationId")).unwrap_or_else(|| label.into());
+    let documentation_url = operation.get("externalDocs").object().text("url").filter(|url| {
+        url.len() <= limits::URL_BYTES && is_plain_https(url.as_bytes()) && !schemas.platform.secrets.are_in(url)
+    });
+    let members = Members {
+        id,
+        name: prose(name.lines().next().unwrap_or(label), limits::NAME_BYTES.min(budget.description_bytes)),
+        version,
+        capability_type: "api",
+        description: prose(&describe(operation, summary, label), budget.description_bytes),
+        inputs: write_inputs(inputs, schemas, writer, budget.inputs_bytes)?,
+        output: OutputMembers {
+            content_type: &output.content_type,
+            schema: output_schema(output, writer, budget.output_bytes).map(SchemaText),
+            description: output.description.as_ref().map(|text| prose(text, budget.description_bytes)),
+        },
+        tags: operation.get("tags").texts().iter().take(MOST_TAGS).map(|tag| prose(tag, limits::NAME_BYTES)).collect(),
+        documentation_url,
+    };
+    Ok(json::write(&members).into_text())
+}
+
+/// A tool has only a description, so the summary is a part of it.
+fn describe(operation: &Object, summary: Option<String>, label: &str) -> String {
+    let text = match (summary, operation.text("description")) {
+        (Some(summary), Some(description)) if !description.starts_with(&summary) => format!("{summary}\n\n{description}"),
+        (_, Some(only)) | (Some(only), None) => only,
+        (None, None) => label.into(),
+    };
+    if operation.get("deprecated").is_true() { format!("Deprecated. {text}") } else { text }
+}
+
+/// Each input may take all of the room at first. That share is halved until they fit together, so only the largest lose.
+fn write_inputs<'m>(inputs: &'m [Input], schemas: &Schemas, writer: &SchemaWriter, max_bytes: usize) -> Result<Vec<InputMembers<'m>>, String> {
+    let mut share = max_bytes;
+    'shares: loop {
+        let mut written = Vec::new();
+        let mut bytes = 0;
+        for input in inputs {
+            let members = write_input(input, schemas, writer, share)?;
+            bytes += members.description.len() + members.schema.as_ref().map_or(0, |schema| schema.0.len());
+            written.push(members);
+            if bytes > max_bytes && share > max_bytes / inputs.len() / 4 {
+                share /= 2;
+                continue 'shares;
+            }
+        }
+        return Ok(written);
+    }
+}
+
+fn write_input<'m>(input: &'m Input, schemas: &Schemas, writer: &SchemaWriter, share: usize) -> Result<InputMembers<'m>, String> {
+    let mut description = input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
+    let (types, schema, is_file): (_, Option<Rc<str>>, _) = match input.shape {
+        Shape::Text => (Types::STRING, None, false),
+        Shape::File => (Types::STRING, Some(r#"{"type":"string","contentEncoding":"base64"}"#.into()), true),
+        Shape::Anything => {
+            let names: Vec<_> = Types::ALL.names().collect();
+            (Types::ALL, Some(format!("{{\"type\":{}}}", json::write(&names)).into()), false)
+        }
+        Shape::Schema(id) => {
+            let schema = schemas.get(id)?;
+            description = description.or_else(|| schema.description.clone());
+            (schemas.possible_types(id)?, Some(writer.write(id, Direction::Request, share)?), schema.is_file)
+        }
+    };
+    let value_type = if input.name == "body" && types.contains(Types::OBJECT) { Some("object") } else { types.names().next() };
+    let value_type = value_type.unwrap_or("string");
+    let description = description.unwrap_or_else(|| input.default_description.clone());
+    // JSON may write a control character in six bytes, and the descriptor must still fit its limit.
+    let description = description.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");
+    let description = shortened(&description, share.max(16));
+    let says_only_the_type = |schema: &str| schema.strip_prefix("{\"type\":\"").and_then(|it| it.strip_suffix("\"}")) == Some(value_type);
+    Ok(InputMembers {
+        name: &input.name,
+        value_type,
+        description: if is_file { format!("{description} {FILE_NOTE}") } else { description },
+        required: input.is_required,
+        schema: schema.filter(|schema| !says_only_the_type(schema)).map(SchemaText),
+    })
+}
+
+fn output_schema(output: &Output, writer: &SchemaWriter, max_bytes: usize) -> Option<Rc<str>> {
+    match output.schemas[..] {
+        [] => None,
+        [only] if !output.may_be_empty => writer.write(only, Direction::Response, max_bytes).ok(),
+        _ => writer.write(writer.schemas.union_of(&output.schemas, output.may_be_empty), Direction::Response, max_bytes).ok(),
+    }
+}

@@ -1,0 +1,242 @@
+//! Reads the keywords that hold no schema. One that is malformed is left out, as it would spoil its whole schema.
+
+use std::{borrow::Cow, collections::BTreeSet};
+
+use super::{
+    model::{Keyword, Schema},
+    types::Types,
+};
+use crate::{
+    json::{self, Json, Kind},
+    openapi::{
+        media::Format,
+        secrets::Secrets,
+        source::{Node, Object},
+    },
+};
+
+const DESCRIPTION_BYTES: usize = 2000;
+const DEFAULT_BYTES: usize = 1000;
+/// For an example, a title or a format.
+const NOTE_BYTES: usize = 200;
+const PATTERN_BYTES: usize = 2000;
+const VALUE_NESTING: usize = 16;
+const LOWER_BOUNDS: [&str; 5] = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
+const UPPER_BOUNDS: [&str; 5] = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
+/// We do not carry these over, or not in full.
+const DROPPED: [&str; 11] = [
+    "$dynamicRef",
+    "$recursiveRef",
+    "additionalItems",
+    "contains",
+    "dependencies",
+    "dependentRequired",
+    "dependentSchemas",
+    "discriminator",
+    "oneOf",
+    "unevaluatedItems",
+    "unevaluatedProperties",
+];
+
+/// What reading a schema needs from outside the document.
+#[derive(Clone, Copy)]
+pub struct Platform<'a> {
+    /// Whether JavaScript's `RegExp` takes this pattern with these flags.
+    pub is_regexp: fn(&str, &str) -> bool,
+    /// A document may hold the operator's own key, as an example or a default.
+    pub secrets: &'a Secrets,
+}
+
+/// Cuts a text at a number of bytes, and marks the cut.
+pub fn shortened(text: &str, max_bytes: usize) -> String {
+    if text.len() <= max_bytes {
+        return text.into();
+    }
+    let start = (0..=max_bytes.saturating_sub('…'.len_utf8())).rev().find_map(|end| text.get(..end));
+    format!("{}…", start.unwrap_or_default().trim_end())
+}
+
+impl Platform<'_> {
+    /// Makes a document's prose fit for a descriptor.
+    pub fn prose(&self, text: &str, max_bytes: usize) -> String {
+        shortened(&self.secrets.hide(text.trim()), max_bytes)
+    }
+
+    /// Patterns are often written for Java, Ruby or PHP. JavaScript takes some of those, but with another meaning.
+    pub fn is_usable_pattern(&self, pattern: &str) -> bool {
+        let has_delimiters = pattern.starts_with("/^") || pattern.ends_with("$/");
+        if pattern.len() > PATTERN_BYTES || has_delimiters || pattern.contains("[[:") || self.secrets.are_in(pattern) {
+            return false;
+        }
+        let is_foreign = [r"\A", r"\Z", r"\z", r"\p", r"\P", r"\h", r"\Q"].iter().any(|it| pattern.contains(it));
+        (self.is_regexp)(pattern, "u") || (!is_foreign && (self.is_regexp)(pattern, ""))
+    }
+
+    /// Returns the compact text of a value that a descriptor can hold.
+    fn value<'a>(&self, node: Node<'a>, max_bytes: usize) -> Option<Cow<'a, str>> {
+        let text = node.json.text();
+        // Indentation may be most of the text.
+        if text.len() / 8 > max_bytes || !node.spend(text.len()) || self.secrets.are_in(text) {
+            return None;
+        }
+        let is_finite = |token: Json| token.as_double().is_none_or(f64::is_finite);
+        let text: Cow<str> = match node.kind() {
+            Kind::Array | Kind::Object => {
+                let value = json::parse_to_depth(text, VALUE_NESTING).ok()?;
+                value.tokens().all(is_finite).then(|| json::compact(value))?.into()
+            }
+            _ => is_finite(node.json).then_some(text)?.into(),
+        };
+        (text.len() <= max_bytes).then_some(text)
+    }
+}
+
+/// Merges one part of an `allOf` into the schema. Of two notes, the earlier stays.
+pub fn add_part<'a>(schema: &mut Schema<'a>, part: &Object<'a>, platform: &Platform) {
+    for (keyword, value) in part.members.iter().rev() {
+        let value = *value;
+        match &**keyword {
+            "type" => add_types(schema, value),
+            "nullable" | "x-nullable" => schema.is_nullable |= value.is_true(),
+            "readOnly" => schema.is_read_only |= value.is_true(),
+            "writeOnly" => schema.is_write_only |= value.is_true(),
+            "description" if schema.description.is_none() => {
+                let text = value.text().map(|text| platform.prose(&text, DESCRIPTION_BYTES));
+                schema.description = text.filter(|text| !text.is_empty());
+            }
+            "title" if value.kind() == Kind::String => add_note(schema, "title", platform.value(value, NOTE_BYTES)),
+            "default" => add_note(schema, "default", platform.value(value, DEFAULT_BYTES)),
+            "deprecated" if value.is_true() => add_note(schema, "deprecated", Some("true".into())),
+            "example" | "examples" => {
+                let example = if keyword == "example" { Some(value) } else { value.items().first().copied() };
+                let text = example.and_then(|example| platform.value(example, NOTE_BYTES));
+                add_note(schema, "examples", text.map(|text| format!("[{text}]").into()));
+            }
+            "format" if value.json.text() == "\"binary\"" => schema.is_file = true,
+            "format" if value.kind() == Kind::String => add_constraint(schema, "format", platform.value(value, NOTE_BYTES)),
+            "contentEncoding" if value.kind() == Kind::String => {
+                add_constraint(schema, "contentEncoding", platform.value(value, NOTE_BYTES));
+            }
+            "contentMediaType" => {
+                schema.media_type = value.text();
+                let is_binary = schema.media_type.as_deref().is_some_and(|name| Format::of(name) == Format::Bytes);
+                schema.is_file |= is_binary && !part.has("contentEncoding");
+            }
+            "enum" if value.kind() == Kind::Array => add_values(schema, &value.items(), platform),
+            "const" => add_values(schema, &[value], platform),
+            "pattern" => {
+                let is_usable = value.json.as_str().is_some_and(|pattern| platform.is_usable_pattern(&pattern));
+                // Compiling a pattern costs far more than reading it.
+                value.spend(PATTERN_BYTES);
+                add_constraint(schema, "pattern", is_usable.then(|| value.json.text().into()));
+            }
+            "uniqueItems" if value.is_true() => add_constraint(schema, "uniqueItems", Some("true".into())),
+            "multipleOf" => {
+                let is_positive = value.json.as_double().is_some_and(|number| number.is_finite() && number > 0.0);
+                add_constraint(schema, "multipleOf", is_positive.then(|| value.json.text().into()));
+            }
+            // Before OpenAPI 3.1, a flag beside a bound made it exclusive.
+            "minimum" if part.get("exclusiveMinimum").is_true() => add_bound(schema, "exclusiveMinimum", value.json),
+            "maximum" if part.get("exclusiveMaximum").is_true() => add_bound(schema, "exclusiveMaximum", value.json),
+            other => match LOWER_BOUNDS.iter().chain(&UPPER_BOUNDS).find(|bound| **bound == other) {
+                Some(bound) => add_bound(schema, bound, value.json),
+                None => schema.is_loose |= DROPPED.contains(&other),
+            },
+        }
+    }
+}
+
+/// Settles what depends on several keywords, once every part has been added.
+pub fn finish(schema: &mut Schema) {
+    schema.notes.reverse();
+    schema.constraints.reverse();
+    if schema.is_file {
+        schema.is_file = schema.types.is_none_or(|types| types.contains(Types::STRING));
+        schema.types = schema.types.or(Some(Types::STRING));
+        // The lengths are those of the bytes, and not of their base64.
+        schema.constraints.clear();
+    }
+    if let (Some(types), Some(values)) = (schema.types, &mut schema.values) {
+        let type_of = |value: &str| Types::of(Json::between(value, 0, value.len()));
+        for value in values.iter_mut() {
+            // YAML makes numbers and booleans of strings that lack their quotes.
+            if types.is_only(Types::STRING) && (Types::NUMBER | Types::BOOLEAN).contains(type_of(value)) {
+                *value = format!("\"{value}\"").into();
+            }
+        }
+        if !values.iter().any(|value| types.contains(type_of(value))) {
+            schema.values = None;
+            schema.is_loose = true;
+        }
+    }
+    if schema.is_nullable {
+        schema.allow_null();
+    }
+}
+
+fn add_types(schema: &mut Schema, value: Node) {
+    let mut types = Types::NONE;
+    for name in if value.kind() == Kind::Array { value.items() } else { vec![value] } {
+        // In YAML, the type "null" is easily written without its quotes.
+        let name = if name.is_present() || value.kind() != Kind::Array { name.text() } else { Some("null".into()) };
+        schema.is_file |= name.as_deref() == Some("file");
+        match name.and_then(|name| Types::named(&name)) {
+            Some(named) => types = types | named,
+            None => return schema.is_loose = true,
+        }
+    }
+    // Parts that contradict each other are a mistake, and the outer one is more likely to be right.
+    match schema.types.unwrap_or(Types::ALL) & types {
+        Types::NONE => schema.is_loose = true,
+        shared => schema.types = Some(shared),
+    }
+}
+
+fn add_values<'a>(schema: &mut Schema<'a>, nodes: &[Node<'a>], platform: &Platform) {
+    let values: Option<Vec<_>> = nodes.iter().map(|node| platform.value(*node, DEFAULT_BYTES)).collect();
+    let Some(mut values) = values else { return schema.is_loose = true };
+    let mut seen = BTreeSet::new();
+    values.retain(|value| seen.insert(value.clone()));
+    if let Some(earlier) = &schema.values {
+        values = earlier.iter().filter(|value| seen.contains(*value)).cloned().collect();
+        nodes.first().map(|node| node.spend(earlier.len()));
+    }
+    if values.is_empty() {
+        schema.is_loose = true;
+    } else {
+        schema.values = Some(values);
+    }
+}
+
+fn add_note<'a>(schema: &mut Schema<'a>, keyword: &'static str, text: Option<Cow<'a, str>>) {
+    if !has(&schema.notes, keyword) {
+        schema.notes.extend(text.map(|text| (keyword, text)));
+    }
+}
+
+fn add_constraint<'a>(schema: &mut Schema<'a>, keyword: &'static str, text: Option<Cow<'a, str>>) {
+    match text.filter(|_| !has(&schema.constraints, keyword)) {
+        Some(text) => schema.constraints.push((keyword, text)),
+        None => schema.is_loose = true,
+    }
+}
+
+/// Of two bounds, the tighter stays.
+fn add_bound<'a>(schema: &mut Schema<'a>, keyword: &'static str, value: Json<'a>) {
+    let is_count = !keyword.ends_with("imum");
+    let is_usable = |number: &f64| {
+        number.is_finite() && (!is_count || (number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number)))
+    };
+    let Some(bound) = value.as_double().filter(is_usable) else { return schema.is_loose |= value.kind() != Kind::Boolean };
+    match schema.constraints.iter_mut().find(|(known, _)| *known == keyword) {
+        Some((_, earlier)) if (bound > json::numbers::read(earlier)) == LOWER_BOUNDS.contains(&keyword) => {
+            *earlier = value.text().into();
+        }
+        Some(_) => {}
+        None => schema.constraints.push((keyword, value.text().into())),
+    }
+}
+
+fn has(keywords: &[Keyword], keyword: &str) -> bool {
+    keywords.iter().any(|(known, _)| *known == keyword)
+}

@@ -1,0 +1,19 @@
+//! Turns a document's schemas, of any version, into JSON Schema 2020-12 that stands alone and fits a size.
+//!
+//! ```text
+//! a node ─► reading, once for each ─► Schema ─► writing, within a budget ─► JSON text
+//! ```
+//!
+//! The API has the last word on a call. So wherever a schema is unclear, broken or too large, the result accepts more.
+
+mod keywords;
+mod model;
+mod reading;
+mod types;
+mod writing;
+
+pub use keywords::{Platform, shortened};
+pub use model::{Schema, SchemaId};
+pub use reading::Schemas;
+pub use types::Types;
+pub use writing::{Direction, SchemaWriter};

@@ -1,0 +1,233 @@
+//! Rewrites YAML as JSON text. Scalars follow YAML 1.2's core schema, so `no` and dates stay strings.
+
+use std::{collections::BTreeMap, mem};
+
+use granit_parser::{Event, Marker, Parser, ScalarStyle};
+
+use crate::{diagnostics::wording::printable, error::Reason, openapi::limits};
+
+pub struct Error {
+    pub reason: Reason,
+    pub problem: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+type Problem = (Reason, String);
+
+/// A sequence or a mapping whose end has not been read yet.
+struct Collection {
+    /// Where it starts in the JSON.
+    start: usize,
+    /// 0 for none.
+    anchor: usize,
+    expects: Expected,
+    /// The members that its merge keys bring, as JSON text. The first has priority.
+    merged: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expected {
+    Item,
+    Key,
+    Value,
+    /// The value of `<<`, which will start at this position.
+    Merge(usize),
+}
+
+struct Converter {
+    json: String,
+    open: Vec<Collection>,
+    anchors: BTreeMap<usize, String>,
+    /// How much more the anchors, aliases and merges may copy.
+    copies_left: usize,
+}
+
+pub fn to_json(yaml: &str) -> Result<String, Error> {
+    let allowance = yaml.len().saturating_mul(limits::ALIAS_BYTES_PER_BYTE).saturating_add(limits::FREE_ALIAS_BYTES);
+    let mut converter = Converter {
+        json: String::with_capacity(yaml.len()),
+        open: Vec::new(),
+        anchors: BTreeMap::new(),
+        copies_left: allowance.min(limits::ALIAS_BYTES),
+    };
+    let at = |marker: &Marker, (reason, problem)| Error { reason, problem, line: marker.line(), column: marker.col() + 1 };
+    for parsed in Parser::new_from_str(yaml) {
+        let (event, span) = parsed.map_err(|error| at(error.marker(), invalid(&printable(&error.info()))))?;
+        converter.take(event).map_err(|problem| at(&span.start, problem))?;
+    }
+    Ok(if converter.json.is_empty() { "null".into() } else { converter.json })
+}
+
+fn invalid(problem: &str) -> Problem {
+    (Reason::InvalidDocument, problem.into())
+}
+
+impl Converter {
+    fn take(&mut self, event: Event) -> Result<(), Problem> {
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                self.scalar(&value, is_plain, anchor_id)
+            }
+            Event::SequenceStart { anchor_id, .. } => self.open('[', Expected::Item, anchor_id),
+            Event::MappingStart { anchor_id, .. } => self.open('{', Expected::Key, anchor_id),
+            Event::SequenceEnd { .. } => self.close(']'),
+            Event::MappingEnd { .. } => self.close('}'),
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id),
+            _ => Ok(()),
+        }
+    }
+
+    fn expected(&self) -> Option<Expected> {
+        self.open.last().map(|parent| parent.expects)
+    }
+
+    fn expect(&mut self, next: Expected) {
+        self.open.last_mut().into_iter().for_each(|parent| parent.expects = next);
+    }
+
+    fn scalar(&mut self, text: &str, is_plain: bool, anchor: usize) -> Result<(), Problem> {
+        let is_key = self.expected() == Some(Expected::Key);
+        if is_key && is_plain && text == "<<" {
+            self.expect(Expected::Merge(self.json.len()));
+            return Ok(());
+        }
+        // A key is always a string, so that an unquoted status code is one too.
+        let literal = (is_plain && !is_key).then(|| literal(text)).flatten();
+        // A final `---` starts an empty document, which does no harm.
+        if self.open.is_empty() && literal.as_deref() == Some("null") {
+            return Ok(());
+        }
+        let start = self.begin_node()?;
+        self.json.push_str(&literal.unwrap_or_else(|| serde_json::to_string(text).unwrap_or_default()));
+        self.end_node(start, anchor)
+    }
+
+    fn alias(&mut self, anchor: usize) -> Result<(), Problem> {
+        let length = self.anchors.get(&anchor).ok_or_else(|| invalid("an alias is inside its own anchor"))?.len();
+        self.pay_for_copy(length)?;
+        let start = self.begin_node()?;
+        self.json.extend(self.anchors.get(&anchor).map(String::as_str));
+        self.end_node(start, 0)
+    }
+
+    fn open(&mut self, bracket: char, expects: Expected, anchor: usize) -> Result<(), Problem> {
+        if self.open.len() >= limits::NESTING {
+            return Err((Reason::TooDeep, format!("it is nested more than {} levels deep", limits::NESTING)));
+        }
+        let start = self.begin_node()?;
+        self.json.push(bracket);
+        self.open.push(Collection { start, anchor, expects, merged: Vec::new() });
+        Ok(())
+    }
+
+    fn close(&mut self, bracket: char) -> Result<(), Problem> {
+        let Some(Collection { start, anchor, mut merged, .. }) = self.open.pop() else { return Ok(()) };
+        if !merged.is_empty() {
+            // Of a repeated name the last counts, so the mapping's own members go after those that it merges.
+            merged.reverse();
+            merged.push(self.json.split_off(start + 1));
+            merged.retain(|members| !members.is_empty());
+            self.pay_for_copy(merged.iter().map(String::len).sum())?;
+            self.json.push_str(&merged.join(","));
+        }
+        self.json.push(bracket);
+        self.end_node(start, anchor)
+    }
+
+    /// Writes the comma that a node needs before it, and returns where the node starts.
+    fn begin_node(&mut self) -> Result<usize, Problem> {
+        match self.open.last() {
+            None if !self.json.is_empty() => return Err(invalid("a second document starts here. Keep only one")),
+            Some(Collection { start, expects: Expected::Item | Expected::Key, .. }) if self.json.len() > start + 1 => {
+                self.json.push(',');
+            }
+            _ => {}
+        }
+        Ok(self.json.len())
+    }
+
+    fn end_node(&mut self, start: usize, anchor: usize) -> Result<(), Problem> {
+        if anchor != 0 {
+            self.pay_for_copy(self.json.len() - start)?;
+            self.anchors.insert(anchor, self.json.get(start..).unwrap_or_default().into());
+        }
+        match self.expected() {
+            Some(Expected::Key) => {
+                match self.json.as_bytes().get(start) {
+                    Some(b'"') => {}
+                    Some(b'{' | b'[') => return Err(invalid("a key is not a string. Put it in quotes")),
+                    // This is an alias of a number or the like.
+                    _ => {
+                        self.json.insert(start, '"');
+                        self.json.push('"');
+                    }
+                }
+                self.json.push(':');
+                self.expect(Expected::Value);
+            }
+            Some(Expected::Value) => self.expect(Expected::Key),
+            Some(Expected::Merge(position)) => {
+                let value = self.json.split_off(position);
+                self.pay_for_copy(value.len())?;
+                let mut members = members_to_merge(&value)?;
+                self.open.last_mut().into_iter().for_each(|parent| parent.merged.extend(mem::take(&mut members)));
+                self.expect(Expected::Key);
+            }
+            Some(Expected::Item) | None => {}
+        }
+        Ok(())
+    }
+
+    fn pay_for_copy(&mut self, bytes: usize) -> Result<(), Problem> {
+        let too_many = || (Reason::TooLarge, "its aliases multiply into too much text. Use $ref in their place".into());
+        self.copies_left = self.copies_left.checked_sub(bytes).ok_or_else(too_many)?;
+        Ok(())
+    }
+}
+
+/// Returns what stands between the braces of each mapping that a merge key names.
+fn members_to_merge(json: &str) -> Result<Vec<String>, Problem> {
+    let value = crate::json::Json::between(json, 0, json.len());
+    let mappings: Vec<_> = if json.starts_with('[') { value.items().collect() } else { vec![value] };
+    let members = mappings.iter().map(|mapping| Some(mapping.text().strip_prefix('{')?.strip_suffix('}')?.to_owned()));
+    members.collect::<Option<_>>().ok_or_else(|| invalid("the merge key << takes a mapping, or a list of them"))
+}
+
+/// Returns the JSON for a plain scalar, or `None` if it is a string.
+fn literal(text: &str) -> Option<String> {
+    let in_radix = |digits: &str, radix| {
+        let is_digits = digits.chars().all(|digit| digit.is_digit(radix));
+        u64::from_str_radix(digits, radix).ok().filter(|_| is_digits).map(|number| number.to_string())
+    };
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Some("null".into()),
+        "true" | "True" | "TRUE" => Some("true".into()),
+        "false" | "False" | "FALSE" => Some("false".into()),
+        _ if text.starts_with("0x") => in_radix(text.get(2..)?, 16),
+        _ if text.starts_with("0o") => in_radix(text.get(2..)?, 8),
+        // JSON has no `.inf` or `.nan`, so those stay strings.
+        _ => decimal(text),
+    }
+}
+
+/// The digits are kept as they are written, so that a version such as `1.10` and a long integer survive.
+fn decimal(text: &str) -> Option<String> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+        return None;
+    }
+    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let power = exponent.get(1..).map(|power| power.strip_prefix(['+', '-']).unwrap_or(power));
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let has_digits = whole.len() + fraction.len() > 0 && power != Some("");
+    if !(has_digits && is_digits(whole) && is_digits(fraction) && power.is_none_or(is_digits)) {
+        return None;
+    }
+    let sign = if text.starts_with('-') { "-" } else { "" };
+    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
+    let point = if fraction.is_empty() { "" } else { "." };
+    Some([sign, whole, point, fraction, exponent].concat())
+}

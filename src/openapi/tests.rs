@@ -1,0 +1,1 @@
+//! Imports and calls, without the shell.
