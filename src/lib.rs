@@ -19,7 +19,10 @@
 )]
 
 // The layers, from the top down. Each uses only those below it, which `tests/layers.rs` checks.
-#[cfg(all(target_arch = "wasm32", any(feature = "audit", feature = "client", feature = "openapi", feature = "server")))]
+#[cfg(all(
+    target_arch = "wasm32",
+    any(feature = "audit", feature = "client", feature = "openapi", feature = "server")
+))]
 mod wasm;
 
 #[cfg(any(feature = "openapi", all(test, not(target_arch = "wasm32"))))]

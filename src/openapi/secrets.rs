@@ -187,7 +187,9 @@ fn after_json_escape(text: &[u8], character: char) -> Option<&[u8]> {
     };
     let mut buffer = [0; 2];
     let mut units = character.encode_utf16(&mut buffer).iter();
-    short.or_else(|| units.try_fold(text, |rest, unit| after_hex(after_backslashes(rest)?.strip_prefix(b"u")?, 4, *unit)))
+    short.or_else(|| {
+        units.try_fold(text, |rest, unit| after_hex(after_backslashes(rest)?.strip_prefix(b"u")?, 4, *unit))
+    })
 }
 
 fn after_hex(text: &[u8], digits: usize, expected: u16) -> Option<&[u8]> {

@@ -48,7 +48,10 @@ impl ApiDocument {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Import")]
-    pub fn convert(&self, #[wasm_bindgen(unchecked_param_type = "ImportOptions")] options: JsValue) -> Result<JsValue, JsValue> {
+    pub fn convert(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "ImportOptions")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
         match import::import(&self.0, &from_js(options)?, |pattern, flags| compile_regexp(pattern, flags).is_ok()) {
             Ok(imported) => Ok(to_js(&imported)),
             Err(ImportError::Document(error)) => Err(error.into()),
@@ -116,13 +119,18 @@ enum ApiOutcome<'o> {
 
 /// `inputs` is JSON text. An input that cannot be sent throws an error that is meant for the caller.
 #[wasm_bindgen(js_name = buildRequest, unchecked_return_type = "ApiRequest")]
-pub fn build_request(#[wasm_bindgen(unchecked_param_type = "CallSetup")] setup: JsValue, inputs: &str) -> Result<JsValue, JsValue> {
+pub fn build_request(
+    #[wasm_bindgen(unchecked_param_type = "CallSetup")] setup: JsValue,
+    inputs: &str,
+) -> Result<JsValue, JsValue> {
     let setup: CallSetup = from_js(setup)?;
     let plan = setup.plan()?;
-    let inputs = json::parse(inputs).map_err(|_| format!("The inputs are nested more than {} levels deep.", limits::NESTING));
+    let inputs =
+        json::parse(inputs).map_err(|_| format!("The inputs are nested more than {} levels deep.", limits::NESTING));
     let request = inputs.and_then(|inputs| call::build_request(&plan, inputs, &setup.headers));
-    let call::Request { method, url, headers, body } =
-        request.map_err(|message| SkillError::new(Code::Validation, Reason::Provider, setup.secrets().hide(&message).into()))?;
+    let call::Request { method, url, headers, body } = request.map_err(|message| {
+        SkillError::new(Code::Validation, Reason::Provider, setup.secrets().hide(&message).into())
+    })?;
     let body = body.map_or(JsValue::NULL, |bytes| Uint8Array::from(&*bytes).into());
     Ok(to_js(&ApiRequest { method, url: url.as_str().into(), headers, body }))
 }
@@ -147,13 +155,18 @@ pub fn read_reply(
     Ok(to_js(&match &call::read_reply(&setup.plan()?, &reply, &setup.secrets()) {
         Outcome::Json(text) => ApiOutcome::Json { text },
         Outcome::Text(text) => ApiOutcome::Text { text },
-        Outcome::File { content_type, bytes } => ApiOutcome::File { content_type, bytes: Uint8Array::from(&**bytes).into() },
+        Outcome::File { content_type, bytes } => {
+            ApiOutcome::File { content_type, bytes: Uint8Array::from(&**bytes).into() }
+        }
         Outcome::Refusal { message, details } => ApiOutcome::Refusal { message, details },
         Outcome::Fault(problem) => ApiOutcome::Fault { problem },
     }))
 }
 
 #[wasm_bindgen(js_name = hideSecrets)]
-pub fn hide_secrets(#[wasm_bindgen(unchecked_param_type = "CallSetup")] setup: JsValue, text: &str) -> Result<String, JsValue> {
+pub fn hide_secrets(
+    #[wasm_bindgen(unchecked_param_type = "CallSetup")] setup: JsValue,
+    text: &str,
+) -> Result<String, JsValue> {
     Ok(from_js::<CallSetup>(setup)?.secrets().hide(text).into())
 }

@@ -11,7 +11,9 @@ export function documentBytes(document: unknown): Uint8Array {
   if (ArrayBuffer.isView(document)) return new Uint8Array(document.buffer, document.byteOffset, document.byteLength);
   if (tagOf(document).endsWith("ArrayBuffer")) return new Uint8Array(document as ArrayBuffer);
   if (!["Object", "Array", "Module"].includes(tagOf(document))) {
-    throw new TypeError("The document must be JSON or YAML, as text or bytes, or a parsed value. Read or await it first.");
+    throw new TypeError(
+      "The document must be JSON or YAML, as text or bytes, or a parsed value. Read or await it first.",
+    );
   }
   checkSize(document);
   try {
@@ -31,7 +33,10 @@ function checkSize(document: unknown): void {
       return;
     }
     if (depth > MAX_NESTING) {
-      throw refusal("too-deep", `has a cycle, or is nested more than ${MAX_NESTING} levels deep. Keep its $refs unresolved.`);
+      throw refusal(
+        "too-deep",
+        `has a cycle, or is nested more than ${MAX_NESTING} levels deep. Keep its $refs unresolved.`,
+      );
     }
     const start = bytes;
     const known = sizes.get(value);
@@ -45,7 +50,8 @@ function checkSize(document: unknown): void {
       // A small object is measured again sooner than it is looked up.
       if (bytes - start > 4096) sizes.set(value, bytes - start);
     }
-    if (bytes > MAX_BYTES) throw refusal("too-large", "is larger than 64 MiB as JSON. Check for aliases that multiply.");
+    if (bytes > MAX_BYTES)
+      throw refusal("too-large", "is larger than 64 MiB as JSON. Check for aliases that multiply.");
   };
   measure(document, 1);
 }

@@ -26,13 +26,18 @@ interface Exchange {
 }
 
 /** Returns a function that makes the `run` of one operation. `label` is that operation's method and path. */
-export function forwarder<P extends Principal>(options: OpenApiOptions<P>, fixedHeaders: Pairs, secretValues: string[]) {
+export function forwarder<P extends Principal>(
+  options: OpenApiOptions<P>,
+  fixedHeaders: Pairs,
+  secretValues: string[],
+) {
   const { fetch, headers, timeoutMs } = options;
   const maxBytes = options.maxBytes ?? DEFAULT_MAX_BYTES;
 
   return (plan: string, label: string) => (inputs: Record<string, unknown>, context: RunContext<P>) =>
     untilStopped(context?.signal, timeoutMs, async (signal) => {
-      const own = typeof headers === "function" ? headerPairs(await headers(context), "options.headers()") : fixedHeaders;
+      const own =
+        typeof headers === "function" ? headerPairs(await headers(context), "options.headers()") : fixedHeaders;
       const setup = { plan, secretValues, headers: own };
       const request = inCore(() => buildRequest(setup, stringify(inputs)));
       const { response, body } = await exchange(fetch ?? globalThis.fetch, request, signal, maxBytes).catch((error) => {
@@ -40,7 +45,10 @@ export function forwarder<P extends Principal>(options: OpenApiOptions<P>, fixed
         throw new Error(`The call to ${label} failed: ${hideSecrets(setup, diagnose(error).detail)}`);
       });
       if (!body && response.ok) {
-        throw new SkillError("EXECUTION_FAILED", `The API took the call, but its reply is larger than ${maxBytes} bytes.`);
+        throw new SkillError(
+          "EXECUTION_FAILED",
+          `The API took the call, but its reply is larger than ${maxBytes} bytes.`,
+        );
       }
       return outputOf(setup, label, response, body ?? new Uint8Array(0));
     });
@@ -57,7 +65,8 @@ async function untilStopped<T>(
   const { signal } = controller;
   const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   const stop = () => controller.abort(outer?.reason);
-  const timeOut = () => controller.abort(new SkillError("INVOCATION_TIMEOUT", `The API did not answer within ${timeoutMs} ms.`));
+  const timeOut = () =>
+    controller.abort(new SkillError("INVOCATION_TIMEOUT", `The API did not answer within ${timeoutMs} ms.`));
   outer?.addEventListener("abort", stop);
   const timer = timeoutMs ? setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
   try {

@@ -77,7 +77,9 @@ function convert<P extends Principal>(
   const runFor = forwarder(options, fixedHeaders, secretValues);
   return {
     provider: { name: providerName },
-    skills: skills.map(({ members, plan, label }): Skill<P> => Object.assign(JSON.parse(members), shared, { run: runFor(plan, label) })),
+    skills: skills.map(({ members, plan, label }): Skill<P> =>
+      Object.assign(JSON.parse(members), shared, { run: runFor(plan, label) }),
+    ),
     skipped,
   };
 }

@@ -28,7 +28,10 @@ const someSecrets: Rule = (value, name) => {
 };
 
 const optionsRule = anObjectOf({
-  idPrefix: matching('up to 128 letters, digits, "-", "_" and ".", such as "com.example"', /^(?=.{1,128}$)[\w-]+(\.[\w-]+)*$/),
+  idPrefix: matching(
+    'up to 128 letters, digits, "-", "_" and ".", such as "com.example"',
+    /^(?=.{1,128}$)[\w-]+(\.[\w-]+)*$/,
+  ),
   baseUrl: rule('an http(s) URL with no query or password, such as "https://api.example.com/v1"', isBaseUrl),
   secrets: someSecrets,
   headers: (value, name) => typeof value === "function" || headerPairs(value, name),
@@ -45,7 +48,11 @@ export function checkOptions(options: unknown): void {
 }
 
 /** Anyone who can call the skills acts with the operator's secrets, so that must be a choice. */
-export function requireAccess({ secrets, headers, access }: Pick<OpenApiOptions, "secrets" | "access"> & { headers?: unknown }): void {
+export function requireAccess({
+  secrets,
+  headers,
+  access,
+}: Pick<OpenApiOptions, "secrets" | "access"> & { headers?: unknown }): void {
   if (access || !(secrets || headers)) return;
   throw new TypeError(
     `options.access is required with options.${secrets ? "secrets" : "headers"}, since callers act with them. ` +

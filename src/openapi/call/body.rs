@@ -48,14 +48,26 @@ pub fn write<'e>(body: &'e Body, inputs: &Names<'e>) -> Result<Option<(String, V
             return Ok(Some((body.content_type.clone(), bytes)));
         }
         let fields: BTreeMap<_, _> = body.fields.iter().rev().map(|field| (&*field.name, field)).collect();
-        entries.extend(members_of(value).map(|(name, value)| Entry { input, field: fields.get(&*name).copied(), name, value }));
+        entries.extend(members_of(value).map(|(name, value)| Entry {
+            input,
+            field: fields.get(&*name).copied(),
+            name,
+            value,
+        }));
     } else {
         entries.extend(body.fields.iter().filter_map(|field| {
-            Some(Entry { input: &field.input, name: (&field.name).into(), field: Some(field), value: value_of(&field.input)? })
+            Some(Entry {
+                input: &field.input,
+                name: (&field.name).into(),
+                field: Some(field),
+                value: value_of(&field.input)?,
+            })
         }));
         if entries.is_empty() && !body.is_required {
             return Ok(None);
-        } else if let Some(field) = body.fields.iter().find(|field| field.is_required && value_of(&field.input).is_none()) {
+        } else if let Some(field) =
+            body.fields.iter().find(|field| field.is_required && value_of(&field.input).is_none())
+        {
             return missing(&field.input);
         }
     }
@@ -76,8 +88,13 @@ pub fn write<'e>(body: &'e Body, inputs: &Names<'e>) -> Result<Option<(String, V
 
 fn write_form(entries: &[Entry], pairs: &mut Pairs) -> Result<Vec<u8>, String> {
     for Entry { input, name, field, value } in entries {
-        let is_json = field.and_then(|field| field.content_type.as_deref()).is_some_and(|it| Format::of(it) == Format::Json);
-        let default = if is_json || value.kind() == Kind::Object { Serialization { style: Style::Json, ..EXPLODED } } else { EXPLODED };
+        let is_json =
+            field.and_then(|field| field.content_type.as_deref()).is_some_and(|it| Format::of(it) == Format::Json);
+        let default = if is_json || value.kind() == Kind::Object {
+            Serialization { style: Style::Json, ..EXPLODED }
+        } else {
+            EXPLODED
+        };
         let serialization = field.and_then(|field| field.serialization).unwrap_or(default);
         pairs.add(input, name, *value, serialization, query_escape(serialization))?;
     }
@@ -89,13 +106,22 @@ fn parts_of(entries: &[Entry], pairs: &mut Pairs) -> Result<Vec<Part>, String> {
     for Entry { input, name, field, value } in entries.iter().filter(|entry| entry.value.kind() != Kind::Null) {
         let is_file = field.is_some_and(|field| field.is_file);
         let declared_type = field.and_then(|field| field.content_type.clone());
-        let items = if value.kind() == Kind::Array { value.items().take(limits::PARTS + 1).collect() } else { vec![*value] };
+        let items =
+            if value.kind() == Kind::Array { value.items().take(limits::PARTS + 1).collect() } else { vec![*value] };
         if parts.len() + items.len() > limits::PARTS || name.len() > limits::NAME_BYTES {
-            return Err(format!("The input {} has too many items, or too long a key, for a multipart body.", quote(input)));
+            return Err(format!(
+                "The input {} has too many items, or too long a key, for a multipart body.",
+                quote(input)
+            ));
         }
         if let Some(serialization) = field.and_then(|field| field.serialization).filter(|_| !is_file) {
             pairs.add(input, name, *value, serialization, str::to_owned)?;
-            parts.extend(pairs.list.drain(..).map(|(name, text)| Part { name, is_file, content_type: None, content: text.into() }));
+            parts.extend(pairs.list.drain(..).map(|(name, text)| Part {
+                name,
+                is_file,
+                content_type: None,
+                content: text.into(),
+            }));
             continue;
         }
         for item in items {
@@ -116,7 +142,13 @@ fn decode_file(input: &str, value: Json) -> Result<Vec<u8>, String> {
     let decode = || {
         let text = value.as_str()?;
         let digits = text.trim_end_matches(['=', '\r', '\n']).bytes().filter(|byte| !matches!(byte, b'\r' | b'\n'));
-        let mut bytes: Vec<_> = digits.map(|digit| match digit { b'-' => b'+', b'_' => b'/', other => other }).collect();
+        let mut bytes: Vec<_> = digits
+            .map(|digit| match digit {
+                b'-' => b'+',
+                b'_' => b'/',
+                other => other,
+            })
+            .collect();
         let length = Base64Unpadded::decode_in_place(&mut bytes).ok()?.len();
         bytes.truncate(length);
         Some(bytes)

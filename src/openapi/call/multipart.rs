@@ -35,7 +35,9 @@ fn boundary_for(parts: &[Part]) -> String {
     loop {
         parts.hash(&mut hasher);
         let boundary = format!("skill-sharing-{:016x}", hasher.finish());
-        let holds_it = |bytes: &[u8]| bytes.windows(boundary.len()).any(|it| it.first() == Some(&b's') && it == boundary.as_bytes());
+        let holds_it = |bytes: &[u8]| {
+            bytes.windows(boundary.len()).any(|it| it.first() == Some(&b's') && it == boundary.as_bytes())
+        };
         if !parts.iter().any(|part| holds_it(&part.content) || holds_it(part.name.as_bytes())) {
             return boundary;
         }

@@ -27,7 +27,14 @@ impl Pairs {
     }
 
     /// `input` names the value in an error. `name` is the one that the API knows.
-    pub fn add(&mut self, input: &str, name: &str, value: Json, serialization: Serialization, escape: Escape) -> Result<(), String> {
+    pub fn add(
+        &mut self,
+        input: &str,
+        name: &str,
+        value: Json,
+        serialization: Serialization,
+        escape: Escape,
+    ) -> Result<(), String> {
         let is_deep = serialization.style == Style::DeepObject;
         if is_deep || serialization.explode {
             self.name_bytes = self.name_bytes.saturating_add(styles::name_bytes(name.len(), value, is_deep));
@@ -39,9 +46,14 @@ impl Pairs {
         let pairs = styles::pairs(name, value, serialization, escape);
         // The keys of an exploded object become names, and the caller chooses those.
         let own = simplified(name);
-        let is_foreign = |(key, _): &&Pair| Some(simplified(key)).is_some_and(|key| key != own && self.reserved.contains(&key));
+        let is_foreign =
+            |(key, _): &&Pair| Some(simplified(key)).is_some_and(|key| key != own && self.reserved.contains(&key));
         if let Some((key, _)) = pairs.iter().find(|pair| value.kind() == Kind::Object && !is_deep && is_foreign(pair)) {
-            return Err(format!("The input {} has the key {}, which is the name of another parameter.", quote(input), quote(key)));
+            return Err(format!(
+                "The input {} has the key {}, which is the name of another parameter.",
+                quote(input),
+                quote(key)
+            ));
         }
         self.list.extend(pairs);
         Ok(())

@@ -27,9 +27,15 @@ pub enum Outcome<'r> {
     /// The output, as JSON text.
     Json(Cow<'r, str>),
     Text(Cow<'r, str>),
-    File { content_type: String, bytes: Cow<'r, [u8]> },
+    File {
+        content_type: String,
+        bytes: Cow<'r, [u8]>,
+    },
     /// The API has turned the call down, and the caller may know why. `details` is JSON text.
-    Refusal { message: String, details: String },
+    Refusal {
+        message: String,
+        details: String,
+    },
     /// The API has failed. Only the operator is told how.
     Fault(String),
 }
@@ -87,17 +93,23 @@ fn output<'r>(plan: &CallPlan, reply: &Reply<'r>, secrets: &Secrets) -> Outcome<
     }
     // Changing an image or an archive would ruin it.
     let bytes = if is_text || text.is_some() { secrets.hide_in_bytes(reply.body) } else { reply.body.into() };
-    let content_type = if reply.content_type.is_empty() { BYTES.into() } else { secrets.hide(reply.content_type).into_owned() };
+    let content_type =
+        if reply.content_type.is_empty() { BYTES.into() } else { secrets.hide(reply.content_type).into_owned() };
     if plan.may_return_file {
         return Outcome::File { content_type, bytes };
     }
     // The skill has promised JSON, and the result must not be lost.
-    Outcome::Json(json::write(&EncodedFile { content_type: &content_type, base64: Base64::encode_string(&bytes) }).into_text().into())
+    Outcome::Json(
+        json::write(&EncodedFile { content_type: &content_type, base64: Base64::encode_string(&bytes) })
+            .into_text()
+            .into(),
+    )
 }
 
 fn refusal<'r>(reply: &Reply, secrets: &Secrets) -> Outcome<'r> {
     // The details are parsed on their way out, so JSON that would not survive that is given as text.
-    let is_kept = |value: &Json| reply.body.len() <= limits::ERROR_BODY_BYTES && json::rounded_integers(*value).next().is_none();
+    let is_kept =
+        |value: &Json| reply.body.len() <= limits::ERROR_BODY_BYTES && json::rounded_integers(*value).next().is_none();
     let body = match json_of(reply).filter(is_kept) {
         Some(value) => secrets.hide_in_json(value),
         None if reply.body.is_empty() => "null".into(),

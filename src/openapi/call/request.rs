@@ -49,10 +49,13 @@ pub fn build_request(plan: &CallPlan, inputs: Json, own_headers: &[(String, Stri
     arguments.credentials(Location::Header).for_each(|(name, value)| set(name, value));
     // Only our own content type has the boundary.
     let is_multipart = plan.body.as_ref().is_some_and(|body| body.format == Format::Multipart);
-    for (name, value) in own_headers.iter().filter(|(name, _)| !(is_multipart && name.eq_ignore_ascii_case("content-type"))) {
+    for (name, value) in
+        own_headers.iter().filter(|(name, _)| !(is_multipart && name.eq_ignore_ascii_case("content-type")))
+    {
         set(name, value);
     }
-    let own_cookies = headers.iter().position(|(name, _)| name.eq_ignore_ascii_case("cookie")).map(|at| headers.remove(at).1);
+    let own_cookies =
+        headers.iter().position(|(name, _)| name.eq_ignore_ascii_case("cookie")).map(|at| headers.remove(at).1);
     let cookies = arguments.cookies(own_cookies.as_deref().unwrap_or_default())?;
     headers.extend((!cookies.is_empty()).then(|| ("Cookie".into(), cookies)));
     Ok(Request { method: plan.method.clone(), url, headers, body: body.map(|(_, bytes)| bytes) })
@@ -75,7 +78,8 @@ impl<'c> Arguments<'c> {
         let (path, query) = (self.path()?, self.query()?);
         let separator = if query.is_empty() { "" } else { "?" };
         // The server's URL has its whole authority, and the path starts with a slash, so no input reaches the host.
-        Url::parse(&[&*self.plan.server, &path, separator, &query].concat()).ok_or_else(|| "The inputs make no URL.".into())
+        Url::parse(&[&*self.plan.server, &path, separator, &query].concat())
+            .ok_or_else(|| "The inputs make no URL.".into())
     }
 
     fn path(&self) -> Result<String, String> {
@@ -86,7 +90,8 @@ impl<'c> Arguments<'c> {
                 PathPart::Text(text) => path.push_str(text),
                 PathPart::Variable(name) => {
                     let found = self.given(Location::Path).find(|(parameter, _)| parameter.name == *name);
-                    let (parameter, value) = found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
+                    let (parameter, value) =
+                        found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
                     last_input = &parameter.input;
                     path.push_str(&path_value(parameter, value)?);
                 }
@@ -97,14 +102,17 @@ impl<'c> Arguments<'c> {
     }
 
     fn query(&self) -> Result<String, String> {
-        let fixed: Vec<_> = self.plan.fixed_query.iter().filter_map(|pair| pair.split('=').next()).map(form::decode).collect();
+        let fixed: Vec<_> =
+            self.plan.fixed_query.iter().filter_map(|pair| pair.split('=').next()).map(form::decode).collect();
         let declared = self.plan.parameters.iter().filter(|it| it.location == Location::Query).map(|it| &*it.name);
         let secret_names = self.credentials(Location::Query).map(|(name, _)| name);
         let mut pairs = Pairs::new(declared.chain(secret_names).chain(fixed.iter().map(String::as_str)));
         for (Parameter { input, name, serialization, .. }, value) in self.given(Location::Query) {
             pairs.add(input, name, value, *serialization, query_escape(*serialization))?;
         }
-        pairs.list.extend(self.credentials(Location::Query).map(|(name, value)| (name.into(), encode_component(value))));
+        pairs
+            .list
+            .extend(self.credentials(Location::Query).map(|(name, value)| (name.into(), encode_component(value))));
         Ok(self.plan.fixed_query.iter().cloned().chain(pairs.encoded()).collect::<Vec<_>>().join("&"))
     }
 
@@ -120,8 +128,14 @@ impl<'c> Arguments<'c> {
         let mut pairs = Pairs::new(declared.chain(taken.iter().map(String::as_str)));
         for (Parameter { input, name, serialization, properties, .. }, value) in self.given(Location::Cookie) {
             let becomes_cookies = serialization.explode && serialization.style != Style::Json;
-            if let Some((key, _)) = styles::members_of(value).find(|(key, _)| becomes_cookies && !properties.iter().any(|it| it == key)) {
-                return Err(format!("The input {} has the key {}, which is not a cookie of this API.", quote(input), quote(&key)));
+            if let Some((key, _)) =
+                styles::members_of(value).find(|(key, _)| becomes_cookies && !properties.iter().any(|it| it == key))
+            {
+                return Err(format!(
+                    "The input {} has the key {}, which is not a cookie of this API.",
+                    quote(input),
+                    quote(&key)
+                ));
             }
             pairs.add(input, name, value, *serialization, encode_component)?;
         }
@@ -140,7 +154,8 @@ fn path_value(parameter: &Parameter, value: Json) -> Result<String, String> {
     let Parameter { input, name, serialization, .. } = parameter;
     // A slash is escaped, but some proxies undo that before they resolve `..`.
     let climbs = |token| text_of(token).split(['/', '\\']).any(|segment| matches!(segment, "." | ".."));
-    let is_too_long = serialization.style == Style::Matrix && styles::name_bytes(name.len(), value, false) > limits::REPEATED_NAME_BYTES;
+    let is_too_long = serialization.style == Style::Matrix
+        && styles::name_bytes(name.len(), value, false) > limits::REPEATED_NAME_BYTES;
     if is_too_long || value.tokens().filter(|token| token.kind() == Kind::String).any(climbs) {
         return Err(leaves_its_place(input));
     }
@@ -149,7 +164,10 @@ fn path_value(parameter: &Parameter, value: Json) -> Result<String, String> {
 }
 
 fn leaves_its_place(input: &str) -> String {
-    format!("The input {} is a part of the path, so it cannot be empty, or have a \".\" or \"..\" segment.", quote(input))
+    format!(
+        "The input {} is a part of the path, so it cannot be empty, or have a \".\" or \"..\" segment.",
+        quote(input)
+    )
 }
 
 fn header_value(parameter: &Parameter, value: Json) -> Result<String, String> {

@@ -18,8 +18,20 @@ pub type Pair = (String, String);
 
 /// `allowReserved` does not extend to these, which would end the value or change its meaning.
 const NEVER_PLAIN: &AsciiSet = &CONTROLS
-    .add(b' ').add(b'"').add(b'#').add(b'&').add(b'+').add(b';').add(b'<').add(b'>')
-    .add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'&')
+    .add(b'+')
+    .add(b';')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// For a value in a query or a form.
 pub fn query_escape(serialization: Serialization) -> Escape {
@@ -31,7 +43,13 @@ fn escape_unreserved(text: &str) -> String {
     let mut escaped = String::new();
     for (index, piece) in text.split('%').enumerate() {
         let is_escape = piece.as_bytes().get(..2).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
-        escaped.push_str(if index == 0 { "" } else if is_escape { "%" } else { "%25" });
+        escaped.push_str(if index == 0 {
+            ""
+        } else if is_escape {
+            "%"
+        } else {
+            "%25"
+        });
         escaped.extend(utf8_percent_encode(piece, NEVER_PLAIN));
     }
     escaped
@@ -57,7 +75,8 @@ pub fn expand(name: &str, value: Json, serialization: Serialization, escape: Esc
         Style::Json => escape(&json::compact(value)),
         Style::Label => format!(".{}", join(value, if explode { "." } else { "," }, explode, escape)),
         Style::Matrix => {
-            let write = |(name, text): Pair| format!(";{}{}{text}", escape(&name), if text.is_empty() { "" } else { "=" });
+            let write =
+                |(name, text): Pair| format!(";{}{}{text}", escape(&name), if text.is_empty() { "" } else { "=" });
             pairs(name, value, serialization, escape).into_iter().map(write).collect()
         }
         _ => join(value, &delimiter(style, escape), explode, escape),
@@ -83,8 +102,12 @@ pub fn pairs(name: &str, value: Json, serialization: Serialization, escape: Esca
 /// The specification defines only one level. Deeper ones are written as Rails, PHP and Stripe read them.
 fn add_deep_pairs(name: &str, value: Json, escape: Escape, pairs: &mut Vec<Pair>) {
     match value.kind() {
-        Kind::Object => members_of(value).for_each(|(key, it)| add_deep_pairs(&format!("{name}[{key}]"), it, escape, pairs)),
-        Kind::Array => value.items().enumerate().for_each(|(at, it)| add_deep_pairs(&format!("{name}[{at}]"), it, escape, pairs)),
+        Kind::Object => {
+            members_of(value).for_each(|(key, it)| add_deep_pairs(&format!("{name}[{key}]"), it, escape, pairs))
+        }
+        Kind::Array => {
+            value.items().enumerate().for_each(|(at, it)| add_deep_pairs(&format!("{name}[{at}]"), it, escape, pairs))
+        }
         _ => pairs.push((name.into(), escape(&text_of(value)))),
     }
 }
@@ -105,7 +128,9 @@ fn join(value: Json, separator: &str, explode: bool, escape: Escape) -> String {
     let between = if explode { "=" } else { separator };
     let pieces: Vec<_> = match value.kind() {
         Kind::Array => value.items().map(|item| escape(&text_of(item))).collect(),
-        Kind::Object => defined_members(value).map(|(key, it)| [escape(&key), escape(&text_of(it))].join(between)).collect(),
+        Kind::Object => {
+            defined_members(value).map(|(key, it)| [escape(&key), escape(&text_of(it))].join(between)).collect()
+        }
         _ => vec![escape(&text_of(value))],
     };
     pieces.join(separator)

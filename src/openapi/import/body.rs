@@ -51,7 +51,10 @@ impl<'a> DeclaredBody<'a> {
     pub fn from_swagger(parameter: &Object<'a>, mut consumes: Vec<Cow<'a, str>>) -> Self {
         consumes.extend(consumes.is_empty().then_some(JSON.into()));
         let (schema, encoding) = (parameter.get("schema"), parameter.get("encoding"));
-        Self::new(parameter, consumes.into_iter().map(|content_type| Offer { content_type, schema, encoding }).collect())
+        Self::new(
+            parameter,
+            consumes.into_iter().map(|content_type| Offer { content_type, schema, encoding }).collect(),
+        )
     }
 
     fn new(object: &Object<'a>, offers: Vec<Offer<'a>>) -> Self {
@@ -75,7 +78,9 @@ impl<'a> DeclaredBody<'a> {
         let shape = match format {
             Format::Bytes => Shape::File,
             // XML is described as an object, but we send the text that the caller gives.
-            Format::Text if schemas.get(id).is_ok_and(|it| it.types == Some(Types::STRING) && !it.is_file) => Shape::Schema(id),
+            Format::Text if schemas.get(id).is_ok_and(|it| it.types == Some(Types::STRING) && !it.is_file) => {
+                Shape::Schema(id)
+            }
             Format::Text => Shape::Text,
             Format::Json | Format::Form | Format::Multipart => {
                 let schema = schemas.get(id)?;
@@ -105,7 +110,8 @@ impl<'a> DeclaredBody<'a> {
             (Some(own), Format::Text | Format::Bytes) => Some(format!("{default_description} {own}")),
             (own, _) => own.clone(),
         };
-        let input = Input { name: "body".into(), description, default_description, is_required: self.is_required, shape };
+        let input =
+            Input { name: "body".into(), description, default_description, is_required: self.is_required, shape };
         body.input = Some(inputs.add("body", input)?);
         Ok(Some(body))
     }
@@ -129,7 +135,10 @@ impl<'a> DeclaredBody<'a> {
             // A form cannot carry a file, so multipart is better if the document offers both.
             let is_file = |(_, id): &(_, SchemaId)| holds_files(*id, schemas).unwrap_or(false);
             let loses_files = format == Format::Form && schema.properties.iter().take(limits::INPUTS).any(is_file);
-            let rank = (if loses_files { Format::Text } else { format }, format == Format::Json && media_type(&content_type) != JSON);
+            let rank = (
+                if loses_files { Format::Text } else { format },
+                format == Format::Json && media_type(&content_type) != JSON,
+            );
             (rank, offer, content_type, format)
         });
         resolved.min_by_key(|(rank, ..)| *rank).map(|(_, offer, content_type, format)| (offer, content_type, format))
@@ -149,7 +158,8 @@ pub fn add_form_inputs<'a>(
         let mut field = Field { name: name.clone(), is_required: object.get("required").is_true(), ..Field::default() };
         field.is_file = holds_files(schema, schemas)?;
         field.serialization = Some(serialization_of(object, Location::Query));
-        field.input = add_field_input(&field, "formData", object.text("description"), true, Shape::Schema(schema), inputs)?;
+        field.input =
+            add_field_input(&field, "formData", object.text("description"), true, Shape::Schema(schema), inputs)?;
         fields.push(field);
     }
     let takes = |format| consumes.iter().any(|content_type| Format::of(content_type) == format);
@@ -175,14 +185,23 @@ fn add_field_input(
 type Property<'a> = (Cow<'a, str>, Option<SchemaId>);
 
 /// Returns `None` if the body has to be one input, as its properties alone could not say all that it can.
-fn properties_as_inputs<'a>(id: SchemaId, schemas: &Schemas<'a>, inputs: &Inputs) -> Result<Option<Vec<Property<'a>>>, String> {
+fn properties_as_inputs<'a>(
+    id: SchemaId,
+    schemas: &Schemas<'a>,
+    inputs: &Inputs,
+) -> Result<Option<Vec<Property<'a>>>, String> {
     let schema = schemas.get(id)?;
     let additional = schema.additional_properties.map(|id| schemas.get(id)).transpose()?;
     let is_closed = additional.as_ref().is_some_and(|additional| additional.is_false());
-    let is_map = !schema.pattern_properties.is_empty() || additional.is_some_and(|it| !is_closed && !it.accepts_anything());
+    let is_map =
+        !schema.pattern_properties.is_empty() || additional.is_some_and(|it| !is_closed && !it.accepts_anything());
     let is_object = schemas.possible_types(id)?.is_only(Types::OBJECT);
     let count = schema.properties.len() + schema.required.len().saturating_sub(schema.properties.len());
-    if !is_object || is_map || (schema.properties.is_empty() && !is_closed) || inputs.list.len() + count > limits::INPUTS {
+    if !is_object
+        || is_map
+        || (schema.properties.is_empty() && !is_closed)
+        || inputs.list.len() + count > limits::INPUTS
+    {
         return Ok(None);
     }
     let names: BTreeSet<_> = schema.properties.iter().map(|(name, _)| name).collect();
@@ -198,7 +217,8 @@ fn properties_as_inputs<'a>(id: SchemaId, schemas: &Schemas<'a>, inputs: &Inputs
         properties.extend((!property.is_read_only && !property.is_false()).then(|| (name.clone(), Some(*id))));
     }
     properties.extend(schema.required.iter().filter(|name| !names.contains(name)).map(|name| (name.clone(), None)));
-    let fits = inputs.list.len() + properties.len() <= limits::INPUTS && properties.iter().all(|(name, _)| inputs.can_take(name));
+    let fits = inputs.list.len() + properties.len() <= limits::INPUTS
+        && properties.iter().all(|(name, _)| inputs.can_take(name));
     Ok(fits.then_some(properties))
 }
 
@@ -209,7 +229,8 @@ fn fields_of_whole_body<'a>(
     encodings: &BTreeMap<Cow<str>, Node>,
     schemas: &Schemas<'a>,
 ) -> Result<Vec<Field>, String> {
-    let branches: Result<Vec<_>, _> = schema.unions.iter().flatten().take(limits::INPUTS).map(|id| schemas.get(*id)).collect();
+    let branches: Result<Vec<_>, _> =
+        schema.unions.iter().flatten().take(limits::INPUTS).map(|id| schemas.get(*id)).collect();
     let branches = branches?;
     let properties = schema.properties.iter().chain(branches.iter().flat_map(|branch| &branch.properties));
     properties.take(limits::INPUTS).map(|(name, id)| field_for(name, Some(*id), format, encodings, schemas)).collect()
@@ -232,9 +253,11 @@ fn field_for(
         content_types = encoding.text("contentType").or(content_types);
     }
     // In 3.1, a file may be a property with no type at all, whose encoding names a binary type.
-    let is_untyped_file = schema.accepts_anything() && content_types.as_deref().is_some_and(|it| Format::of(it) == Format::Bytes);
+    let is_untyped_file =
+        schema.accepts_anything() && content_types.as_deref().is_some_and(|it| Format::of(it) == Format::Bytes);
     field.is_file = format == Format::Multipart && (is_untyped_file || holds_files(id, schemas)?);
-    field.content_type = content_types.and_then(|list| list.split(',').map(str::trim).find(|it| is_concrete(it)).map(String::from));
+    field.content_type =
+        content_types.and_then(|list| list.split(',').map(str::trim).find(|it| is_concrete(it)).map(String::from));
     Ok(field)
 }
 

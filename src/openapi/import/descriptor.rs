@@ -127,7 +127,9 @@ pub fn write(draft: &Draft, schemas: &Schemas, writer: &SchemaWriter, budget: Bu
 /// A tool has only a description, so the summary is a part of it.
 fn describe(operation: &Object, summary: Option<String>, label: &str) -> String {
     let text = match (summary, operation.text("description")) {
-        (Some(summary), Some(description)) if !description.starts_with(&summary) => format!("{summary}\n\n{description}"),
+        (Some(summary), Some(description)) if !description.starts_with(&summary) => {
+            format!("{summary}\n\n{description}")
+        }
         (_, Some(only)) | (Some(only), None) => only,
         (None, None) => label.into(),
     };
@@ -135,7 +137,12 @@ fn describe(operation: &Object, summary: Option<String>, label: &str) -> String 
 }
 
 /// Each input may take all of the room at first. That share is halved until they fit together, so only the largest lose.
-fn write_inputs<'m>(inputs: &'m [Input], schemas: &Schemas, writer: &SchemaWriter, max_bytes: usize) -> Result<Vec<InputMembers<'m>>, String> {
+fn write_inputs<'m>(
+    inputs: &'m [Input],
+    schemas: &Schemas,
+    writer: &SchemaWriter,
+    max_bytes: usize,
+) -> Result<Vec<InputMembers<'m>>, String> {
     let mut share = max_bytes;
     'shares: loop {
         let mut written = Vec::new();
@@ -153,8 +160,14 @@ fn write_inputs<'m>(inputs: &'m [Input], schemas: &Schemas, writer: &SchemaWrite
     }
 }
 
-fn write_input<'m>(input: &'m Input, schemas: &Schemas, writer: &SchemaWriter, share: usize) -> Result<InputMembers<'m>, String> {
-    let mut description = input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
+fn write_input<'m>(
+    input: &'m Input,
+    schemas: &Schemas,
+    writer: &SchemaWriter,
+    share: usize,
+) -> Result<InputMembers<'m>, String> {
+    let mut description =
+        input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
     let (types, schema, is_file): (_, Option<Rc<str>>, _) = match input.shape {
         Shape::Text => (Types::STRING, None, false),
         Shape::File => (Types::STRING, Some(r#"{"type":"string","contentEncoding":"base64"}"#.into()), true),
@@ -168,13 +181,15 @@ fn write_input<'m>(input: &'m Input, schemas: &Schemas, writer: &SchemaWriter, s
             (schemas.possible_types(id)?, Some(writer.write(id, Direction::Request, share)?), schema.is_file)
         }
     };
-    let value_type = if input.name == "body" && types.contains(Types::OBJECT) { Some("object") } else { types.names().next() };
+    let value_type =
+        if input.name == "body" && types.contains(Types::OBJECT) { Some("object") } else { types.names().next() };
     let value_type = value_type.unwrap_or("string");
     let description = description.unwrap_or_else(|| input.default_description.clone());
     // JSON may write a control character in six bytes, and the descriptor must still fit its limit.
     let description = description.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");
     let description = shortened(&description, share.max(16));
-    let says_only_the_type = |schema: &str| schema.strip_prefix("{\"type\":\"").and_then(|it| it.strip_suffix("\"}")) == Some(value_type);
+    let says_only_the_type =
+        |schema: &str| schema.strip_prefix("{\"type\":\"").and_then(|it| it.strip_suffix("\"}")) == Some(value_type);
     Ok(InputMembers {
         name: &input.name,
         value_type,
@@ -188,6 +203,8 @@ fn output_schema(output: &Output, writer: &SchemaWriter, max_bytes: usize) -> Op
     match output.schemas[..] {
         [] => None,
         [only] if !output.may_be_empty => writer.write(only, Direction::Response, max_bytes).ok(),
-        _ => writer.write(writer.schemas.union_of(&output.schemas, output.may_be_empty), Direction::Response, max_bytes).ok(),
+        _ => writer
+            .write(writer.schemas.union_of(&output.schemas, output.may_be_empty), Direction::Response, max_bytes)
+            .ok(),
     }
 }

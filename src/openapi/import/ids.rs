@@ -16,7 +16,8 @@ pub fn prefix_for(host: Option<String>) -> String {
 }
 
 pub fn assign(prefix: &str, operations: &[Operation]) -> Vec<String> {
-    let mut claims: Vec<_> = operations.iter().enumerate().map(|(place, it)| (wanted_id(prefix, it), it, place)).collect();
+    let mut claims: Vec<_> =
+        operations.iter().enumerate().map(|(place, it)| (wanted_id(prefix, it), it, place)).collect();
     // Of those that want one id, it goes to the one that has it word for word, and else to the first by path.
     let is_altered = |id: &str, operation: &Operation| id.get(prefix.len() + 1..) != operation.operation_id.as_deref();
     claims.sort_by_cached_key(|(id, it, _)| (is_altered(id, it), it.path.clone(), it.method.clone()));
@@ -38,7 +39,8 @@ pub fn assign(prefix: &str, operations: &[Operation]) -> Vec<String> {
 }
 
 fn wanted_id(prefix: &str, operation: &Operation) -> String {
-    let own = operation.operation_id.as_deref().map(plain).filter(|id| id.contains(|it: char| it.is_ascii_alphanumeric()));
+    let own =
+        operation.operation_id.as_deref().map(plain).filter(|id| id.contains(|it: char| it.is_ascii_alphanumeric()));
     let name = own.unwrap_or_else(|| plain(&format!("{} {}", operation.method.to_ascii_lowercase(), operation.path)));
     format!("{prefix}.{name}").chars().take(LONGEST).collect()
 }

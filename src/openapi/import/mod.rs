@@ -80,7 +80,11 @@ pub fn list_operations(document: &Document) -> Result<Vec<OperationSummary>, Ski
 }
 
 /// `is_regexp` tells whether JavaScript takes a pattern with the given flags.
-pub fn import(document: &Document, options: &ImportOptions, is_regexp: fn(&str, &str) -> bool) -> Result<Import, ImportError> {
+pub fn import(
+    document: &Document,
+    options: &ImportOptions,
+    is_regexp: fn(&str, &str) -> bool,
+) -> Result<Import, ImportError> {
     let root = &document.root().object();
     let references = &References::new(root.node);
     let security = &Security::new(root, references, options).map_err(ImportError::Option)?;
@@ -91,9 +95,11 @@ pub fn import(document: &Document, options: &ImportOptions, is_regexp: fn(&str, 
 
     let (operations, unreadable_paths) = operations::list(references, root.node)?;
     // Ids are given before `include` is applied, so that it changes none.
-    let ids = ids::assign(&options.id_prefix.clone().unwrap_or_else(|| ids::prefix_for(servers.named_host())), &operations);
+    let ids =
+        ids::assign(&options.id_prefix.clone().unwrap_or_else(|| ids::prefix_for(servers.named_host())), &operations);
     let is_included = |place| options.included.as_ref().is_none_or(|included| included.get(place) == Some(&true));
-    let chosen: Vec<_> = operations.iter().zip(&ids).enumerate().filter(|(place, _)| is_included(*place)).map(|(_, it)| it).collect();
+    let chosen: Vec<_> =
+        operations.iter().zip(&ids).enumerate().filter(|(place, _)| is_included(*place)).map(|(_, it)| it).collect();
     if let Some((first, _)) = chosen.first()
         && chosen.iter().all(|(operation, _)| servers.of(operation, &operation.node.object()).is_err())
         && let Err(problem) = servers.of(first, &first.node.object())
@@ -105,7 +111,11 @@ pub fn import(document: &Document, options: &ImportOptions, is_regexp: fn(&str, 
     let schemas = &Schemas::new(references, platform);
     let converter = Converter::new(root, document.is_swagger, references, schemas, security, servers);
     let (skills, mut skipped) = convert_all(document, &converter, &chosen)?;
-    skipped.extend(unreadable_paths.into_iter().map(|(path, reason)| SkippedOperation { method: "*".into(), path, reason }));
+    skipped.extend(unreadable_paths.into_iter().map(|(path, reason)| SkippedOperation {
+        method: "*".into(),
+        path,
+        reason,
+    }));
     for SkippedOperation { path, reason, .. } in &mut skipped {
         (*path, *reason) = (platform.prose(path, limits::URL_BYTES), secrets.hide(reason).into());
     }

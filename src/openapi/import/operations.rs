@@ -58,9 +58,13 @@ impl Operation<'_> {
 }
 
 /// Webhooks and callbacks are not listed, as they are requests that the API sends.
-pub fn list<'a>(references: &References<'a>, root: Node<'a>) -> Result<(Vec<Operation<'a>>, Vec<UnreadablePath>), SkillError> {
+pub fn list<'a>(
+    references: &References<'a>,
+    root: Node<'a>,
+) -> Result<(Vec<Operation<'a>>, Vec<UnreadablePath>), SkillError> {
     let paths = references.resolve(root.object().get("paths"));
-    let paths = paths.map_err(|reason| refusal(Reason::InvalidDocument, &format!("has no paths of its own. {reason}")))?;
+    let paths =
+        paths.map_err(|reason| refusal(Reason::InvalidDocument, &format!("has no paths of its own. {reason}")))?;
     let (mut operations, mut unreadable) = (Vec::new(), Vec::new());
     for (path, node) in paths.node.entries().into_iter().filter(|(path, _)| !path.starts_with("x-")) {
         match references.resolve(node) {
@@ -73,12 +77,16 @@ pub fn list<'a>(references: &References<'a>, root: Node<'a>) -> Result<(Vec<Oper
                 let path: Rc<str> = shortened(&path, limits::URL_BYTES + 4).into();
                 let (shared_parameters, shared_servers) = (item.get("parameters"), item.get("servers"));
                 let mut methods: Vec<(String, Node)> = Vec::new();
-                for (name, node) in item.members.iter().filter(|(name, _)| METHODS.contains(&&*name.to_ascii_lowercase())) {
+                for (name, node) in
+                    item.members.iter().filter(|(name, _)| METHODS.contains(&&*name.to_ascii_lowercase()))
+                {
                     methods.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
                     methods.push((name.to_ascii_uppercase(), *node));
                 }
                 let additional = item.get("additionalOperations").entries().into_iter();
-                methods.extend(additional.map(|(name, node)| (shortened(&name, limits::NAME_BYTES).to_ascii_uppercase(), node)));
+                methods.extend(
+                    additional.map(|(name, node)| (shortened(&name, limits::NAME_BYTES).to_ascii_uppercase(), node)),
+                );
                 operations.extend(methods.into_iter().map(|(method, node)| {
                     let operation_id = node.object().text("operationId").map(|id| shortened(&id, limits::URL_BYTES));
                     Operation { method, path: path.clone(), operation_id, node, shared_parameters, shared_servers }
@@ -86,7 +94,10 @@ pub fn list<'a>(references: &References<'a>, root: Node<'a>) -> Result<(Vec<Oper
             }
         }
         if operations.len() + unreadable.len() > limits::OPERATIONS {
-            return Err(refusal(Reason::TooLarge, &format!("has more than {} operations. Split it.", limits::OPERATIONS)));
+            return Err(refusal(
+                Reason::TooLarge,
+                &format!("has more than {} operations. Split it.", limits::OPERATIONS),
+            ));
         }
     }
     Ok((operations, unreadable))

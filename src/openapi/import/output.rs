@@ -32,14 +32,24 @@ impl Output {
     }
 
     /// `produces` is Swagger's list of media types. A response that cannot be read only leaves the output undescribed.
-    pub fn read<'a>(operation: &Object<'a>, produces: &[Cow<'a, str>], references: &References<'a>, schemas: &Schemas<'a>) -> Self {
+    pub fn read<'a>(
+        operation: &Object<'a>,
+        produces: &[Cow<'a, str>],
+        references: &References<'a>,
+        schemas: &Schemas<'a>,
+    ) -> Self {
         let mut responses = operation.get("responses").entries();
         let has_success = responses.iter().any(|(status, _)| status.starts_with('2'));
         responses.retain(|(status, _)| if has_success { status.starts_with('2') } else { status == "default" });
         responses.sort_by(|(left, _), (right, _)| left.cmp(right));
 
-        let mut output =
-            Self { content_type: JSON.into(), description: None, accept: None, schemas: Vec::new(), may_be_empty: false };
+        let mut output = Self {
+            content_type: JSON.into(),
+            description: None,
+            accept: None,
+            schemas: Vec::new(),
+            may_be_empty: false,
+        };
         // A lone `default` is as likely to describe an error.
         let mut is_described = has_success;
         for (status, node) in responses {
@@ -48,7 +58,8 @@ impl Output {
                 continue;
             };
             output.description = output.description.or_else(|| response.text("description").filter(|_| has_success));
-            let Some((offered, schema, format)) = best_offer(&response, produces, schemas).filter(|_| status != "204") else {
+            let Some((offered, schema, format)) = best_offer(&response, produces, schemas).filter(|_| status != "204")
+            else {
                 output.may_be_empty = true;
                 is_described &= status == "204";
                 continue;
@@ -57,7 +68,8 @@ impl Output {
             let id = schemas.id_of(schema);
             output.schemas.extend((output.schemas.len() < MOST_OFFERS && !output.schemas.contains(&id)).then_some(id));
             // Anything else stays acceptable, as an API may have more types than its document lists.
-            output.accept = output.accept.or_else(|| is_concrete(&offered).then(|| format!("{}, */*;q=0.1", offered.trim())));
+            output.accept =
+                output.accept.or_else(|| is_concrete(&offered).then(|| format!("{}, */*;q=0.1", offered.trim())));
             if format != Format::Json && output.is_json() {
                 let is_named = is_concrete(&offered) && Format::of(&offered) != Format::Json;
                 output.content_type = if is_named { media_type(&offered) } else { "application/octet-stream".into() };
@@ -70,12 +82,19 @@ impl Output {
     }
 }
 
-fn best_offer<'a>(response: &Object<'a>, produces: &[Cow<'a, str>], schemas: &Schemas<'a>) -> Option<(Cow<'a, str>, Node<'a>, Format)> {
+fn best_offer<'a>(
+    response: &Object<'a>,
+    produces: &[Cow<'a, str>],
+    schemas: &Schemas<'a>,
+) -> Option<(Cow<'a, str>, Node<'a>, Format)> {
     let swagger_schema = response.get("schema");
     let content = response.get("content").entries().into_iter().take(MOST_OFFERS);
     let mut offers: Vec<_> = content.map(|(name, media)| (name, media.object().get("schema"))).collect();
     if offers.is_empty() {
-        let is_of_use = |name: &&Cow<str>| swagger_schema.is_present() || !produces.iter().take(MOST_OFFERS).any(|it| Format::of(it) == Format::Json) && !name.contains('*');
+        let is_of_use = |name: &&Cow<str>| {
+            swagger_schema.is_present()
+                || !produces.iter().take(MOST_OFFERS).any(|it| Format::of(it) == Format::Json) && !name.contains('*')
+        };
         offers.extend(produces.iter().take(MOST_OFFERS).filter(is_of_use).map(|name| (name.clone(), swagger_schema)));
         offers.extend((offers.is_empty() && swagger_schema.is_present()).then(|| ("*/*".into(), swagger_schema)));
     }
@@ -90,5 +109,8 @@ fn best_offer<'a>(response: &Object<'a>, produces: &[Cow<'a, str>], schemas: &Sc
         };
         (name, node, format)
     };
-    offers.into_iter().map(with_format).min_by_key(|(name, _, format)| (*format, *format == Format::Json && media_type(name) != JSON))
+    offers
+        .into_iter()
+        .map(with_format)
+        .min_by_key(|(name, _, format)| (*format, *format == Format::Json && media_type(name) != JSON))
 }

@@ -127,7 +127,8 @@ fn destination<'p>(
     template: &'p PathTemplate,
     is_required: bool,
 ) -> Result<Option<(Location, &'p str)>, String> {
-    let unsendable = |problem| if is_required { Err(format!("The parameter {} {problem}.", quote(name))) } else { Ok(None) };
+    let unsendable =
+        |problem| if is_required { Err(format!("The parameter {} {problem}.", quote(name))) } else { Ok(None) };
     match Location::parse(if place == "querystring" { "query" } else { place }) {
         None if matches!(&**place, "body" | "formdata") => Ok(None),
         None => unsendable("is not in the path, the query, a header or a cookie"),
@@ -135,9 +136,13 @@ fn destination<'p>(
             let pair = template.query_variables.iter().find(|(_, variable)| variable == name);
             Ok(pair.map(|(sent_name, _)| (Location::Query, &**sent_name)))
         }
-        Some(Location::Query) if template.fixed_query.iter().any(|pair| pair.split('=').next() == Some(name)) => Ok(None),
+        Some(Location::Query) if template.fixed_query.iter().any(|pair| pair.split('=').next() == Some(name)) => {
+            Ok(None)
+        }
         Some(Location::Header) if RESERVED_HEADERS.contains(&&*name.to_ascii_lowercase()) => Ok(None),
-        Some(Location::Header | Location::Cookie) if !is_header_name(name) => unsendable("has a name that HTTP does not allow"),
+        Some(Location::Header | Location::Cookie) if !is_header_name(name) => {
+            unsendable("has a name that HTTP does not allow")
+        }
         Some(location) => Ok(Some((location, name))),
     }
 }

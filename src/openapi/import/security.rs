@@ -34,15 +34,22 @@ impl<'a> Security<'a> {
         let schemes = declared_schemes(root);
         let mut supplied = Vec::new();
         for (name, secret) in &options.secrets {
-            let scheme = schemes.iter().find(|(known, _)| known == name).ok_or_else(|| unknown_scheme(name, &schemes))?;
+            let scheme =
+                schemes.iter().find(|(known, _)| known == name).ok_or_else(|| unknown_scheme(name, &schemes))?;
             let credential = references.resolve(scheme.1).and_then(|scheme| credential_for(&scheme, secret));
-            supplied.push((&**name, credential.map_err(|why| format!("The secret for {} cannot be used. {why}", quote(name)))?));
+            supplied.push((
+                &**name,
+                credential.map_err(|why| format!("The secret for {} cannot be used. {why}", quote(name)))?,
+            ));
         }
 
         let mut from_headers = Vec::new();
         for (name, value) in &options.headers {
             from_headers.push((Location::Header, name.clone()));
-            let cookies = value.split(';').filter_map(|pair| pair.split_once('=')).filter(|_| name.eq_ignore_ascii_case("cookie"));
+            let cookies = value
+                .split(';')
+                .filter_map(|pair| pair.split_once('='))
+                .filter(|_| name.eq_ignore_ascii_case("cookie"));
             from_headers.extend(cookies.map(|(name, _)| (Location::Cookie, name.trim().into())));
         }
         if options.has_header_function {
@@ -80,7 +87,8 @@ impl<'a> Security<'a> {
     /// Whether a parameter is the operator's to fill in, and so is not an input. `sent` are the operation's credentials.
     pub fn supplies(&self, location: Location, name: &str, is_required: bool, sent: &[Credential]) -> bool {
         let is_here = |place: Location, known: &str| {
-            place == location && if place == Location::Header { known.eq_ignore_ascii_case(name) } else { known == name }
+            place == location
+                && if place == Location::Header { known.eq_ignore_ascii_case(name) } else { known == name }
         };
         let is_credential = |credential: &Credential| is_here(credential.location, &credential.name);
         // Where `security` does not ask for a secret, it is not sent. A required parameter must then come from the caller.
@@ -103,7 +111,8 @@ fn unknown_scheme(name: &str, schemes: &[(Cow<str>, Node)]) -> String {
 /// Where an API key goes.
 fn key_place(scheme: &Object) -> Option<(Location, String)> {
     let is_key = scheme.text("type")?.eq_ignore_ascii_case("apiKey");
-    let location = Location::parse(&scheme.text("in")?.to_ascii_lowercase()).filter(|it| is_key && *it != Location::Path)?;
+    let location =
+        Location::parse(&scheme.text("in")?.to_ascii_lowercase()).filter(|it| is_key && *it != Location::Path)?;
     Some((location, scheme.text("name")?))
 }
 
@@ -124,7 +133,9 @@ fn credential_for(scheme: &Object, secret: &str) -> Result<Credential, String> {
     let Credential { location, name, value } = &credential;
     match location {
         Location::Query => Ok(credential),
-        _ if !headers::can_carry_a_key(name) => Err(format!("Its scheme has the name {}, which cannot be sent.", quote(name))),
+        _ if !headers::can_carry_a_key(name) => {
+            Err(format!("Its scheme has the name {}, which cannot be sent.", quote(name)))
+        }
         _ if !headers::is_value(value) => Err("A header can hold only printable ASCII.".into()),
         Location::Cookie if value.contains(';') => Err("A cookie cannot hold a semicolon.".into()),
         _ => Ok(credential),

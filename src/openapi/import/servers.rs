@@ -71,7 +71,8 @@ fn swagger_urls(root: &Object, document_url: Option<&Url>) -> Vec<String> {
     if schemes.is_empty() {
         schemes.push(document_url.map_or("https", Url::scheme).to_owned().into());
     }
-    let url_with = |scheme| if host.contains("://") { format!("{host}{path}") } else { format!("{scheme}://{host}{path}") };
+    let url_with =
+        |scheme| if host.contains("://") { format!("{host}{path}") } else { format!("{scheme}://{host}{path}") };
     schemes.iter().take(MOST_SERVERS).map(url_with).collect()
 }
 
@@ -81,7 +82,8 @@ fn choose(written: &[String], document_url: Option<&Url>) -> Result<Url, String>
     let candidates = if written.is_empty() && document_url.is_some() { &default } else { written };
     let results: Vec<_> = candidates.iter().map(|text| resolve(text, document_url)).collect();
     let Some(first) = results.iter().flatten().next() else {
-        let problem = results.into_iter().find_map(Result::err).unwrap_or_else(|| "The document names no server".into());
+        let problem =
+            results.into_iter().find_map(Result::err).unwrap_or_else(|| "The document names no server".into());
         return Err(format!("{problem}. Give the API's address as baseUrl."));
     };
     let secure = first.as_str().replacen("http:", "https:", 1);

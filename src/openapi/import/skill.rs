@@ -62,7 +62,13 @@ impl<'c, 'a> Converter<'c, 'a> {
         Self { is_swagger, version, consumes, produces, references, schemas, security, servers }
     }
 
-    pub fn convert(&self, operation: &Operation<'a>, id: &str, writer: &SchemaWriter, budget: Budget) -> Result<ImportedSkill, String> {
+    pub fn convert(
+        &self,
+        operation: &Operation<'a>,
+        id: &str,
+        writer: &SchemaWriter,
+        budget: Budget,
+    ) -> Result<ImportedSkill, String> {
         let method = &operation.method;
         if matches!(&**method, "TRACE" | "TRACK" | "CONNECT") || !is_header_name(method) {
             return Err("fetch cannot send a request with this method.".into());
@@ -76,14 +82,22 @@ impl<'c, 'a> Converter<'c, 'a> {
 
         let mut inputs = Inputs::default();
         let declared = parameters::declared(self.references, [operation.shared_parameters, object.get("parameters")])?;
-        let is_supplied = |location, name: &str, is_required| self.security.supplies(location, name, is_required, &credentials);
+        let is_supplied =
+            |location, name: &str, is_required| self.security.supplies(location, name, is_required, &credentials);
         let parameters = parameters::add_inputs(&declared, &template, self.schemas, &is_supplied, &mut inputs)?;
         let body = self.add_body(method, object, &declared, &mut inputs)?;
         let produces = if self.is_swagger { object.get("produces").or(self.produces).texts() } else { Vec::new() };
         let output = Output::read(object, &produces, self.references, self.schemas);
 
         let label = self.schemas.platform.prose(&format!("{method} {}", operation.path), limits::NAME_BYTES);
-        let draft = Draft { id, version: &self.version, label: &label, operation: object, inputs: &inputs.list, output: &output };
+        let draft = Draft {
+            id,
+            version: &self.version,
+            label: &label,
+            operation: object,
+            inputs: &inputs.list,
+            output: &output,
+        };
         let members = descriptor::write(&draft, self.schemas, writer, budget)?;
         if members.len() > limits::MEMBERS_BYTES {
             return Err("Its descriptor would be larger than 1 MiB.".into());
@@ -103,15 +117,25 @@ impl<'c, 'a> Converter<'c, 'a> {
         Ok(ImportedSkill { label, members, plan: json::write(&plan).into_text() })
     }
 
-    fn add_body(&self, method: &str, operation: &Object<'a>, parameters: &[DeclaredParameter<'a>], inputs: &mut Inputs) -> Result<Option<Body>, String> {
+    fn add_body(
+        &self,
+        method: &str,
+        operation: &Object<'a>,
+        parameters: &[DeclaredParameter<'a>],
+        inputs: &mut Inputs,
+    ) -> Result<Option<Body>, String> {
         let takes_no_body = matches!(method, "GET" | "HEAD");
         let needs_a_body = || Err(format!("It needs a body, which fetch cannot send with {method}."));
         let consumes = operation.get("consumes").or(self.consumes).texts();
         let form: Vec<_> = parameters.iter().filter(|parameter| parameter.place == "formdata").collect();
         let declared = match parameters.iter().rfind(|parameter| parameter.place == "body") {
-            _ if operation.has("requestBody") => DeclaredBody::from_request_body(&self.references.resolve(operation.get("requestBody"))?),
+            _ if operation.has("requestBody") => {
+                DeclaredBody::from_request_body(&self.references.resolve(operation.get("requestBody"))?)
+            }
             Some(parameter) => DeclaredBody::from_swagger(&parameter.object, consumes),
-            None if takes_no_body && form.iter().any(|field| field.object.get("required").is_true()) => return needs_a_body(),
+            None if takes_no_body && form.iter().any(|field| field.object.get("required").is_true()) => {
+                return needs_a_body();
+            }
             None if takes_no_body || form.is_empty() => return Ok(None),
             None => return add_form_inputs(&form, &consumes, self.schemas, inputs).map(Some),
         };

@@ -113,7 +113,9 @@ pub fn add_part<'a>(schema: &mut Schema<'a>, part: &Object<'a>, platform: &Platf
                 add_note(schema, "examples", text.map(|text| format!("[{text}]").into()));
             }
             "format" if value.json.text() == "\"binary\"" => schema.is_file = true,
-            "format" if value.kind() == Kind::String => add_constraint(schema, "format", platform.value(value, NOTE_BYTES)),
+            "format" if value.kind() == Kind::String => {
+                add_constraint(schema, "format", platform.value(value, NOTE_BYTES))
+            }
             "contentEncoding" if value.kind() == Kind::String => {
                 add_constraint(schema, "contentEncoding", platform.value(value, NOTE_BYTES));
             }
@@ -227,7 +229,9 @@ fn add_bound<'a>(schema: &mut Schema<'a>, keyword: &'static str, value: Json<'a>
     let is_usable = |number: &f64| {
         number.is_finite() && (!is_count || (number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number)))
     };
-    let Some(bound) = value.as_double().filter(is_usable) else { return schema.is_loose |= value.kind() != Kind::Boolean };
+    let Some(bound) = value.as_double().filter(is_usable) else {
+        return schema.is_loose |= value.kind() != Kind::Boolean;
+    };
     match schema.constraints.iter_mut().find(|(known, _)| *known == keyword) {
         Some((_, earlier)) if (bound > json::numbers::read(earlier)) == LOWER_BOUNDS.contains(&keyword) => {
             *earlier = value.text().into();

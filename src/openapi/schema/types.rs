@@ -50,7 +50,10 @@ impl Types {
     /// Null comes last.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let is_implied = move |types| types == Self::INTEGER && self.contains(Self::NUMBER) && self != Self::ALL;
-        Self::NAMED.into_iter().filter(move |(_, types)| self.contains(*types) && !is_implied(*types)).map(|(name, _)| name)
+        Self::NAMED
+            .into_iter()
+            .filter(move |(_, types)| self.contains(*types) && !is_implied(*types))
+            .map(|(name, _)| name)
     }
 }
 

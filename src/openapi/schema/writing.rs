@@ -89,7 +89,8 @@ impl<'s, 'a> SchemaWriter<'s, 'a> {
         for has_notes in [true, false] {
             // Nobody needs the notes of an output in order to make a call, so they stay only where they cost little.
             let max_bytes = if has_notes && direction == Direction::Response { max_bytes / 4 } else { max_bytes };
-            let inline = Form { max_bytes: max_bytes.min(INLINE_BYTES), has_notes, has_definitions: false, cut_at: None };
+            let inline =
+                Form { max_bytes: max_bytes.min(INLINE_BYTES), has_notes, has_definitions: false, cut_at: None };
             for form in [inline, Form { max_bytes, has_definitions: true, ..inline }] {
                 if let Some(fitting) = attempt(form)? {
                     return Ok(fitting.json);
@@ -170,7 +171,9 @@ impl<'s, 'a> Attempt<'s, 'a> {
     /// A broken reference in a reply's schema is no reason to lose the operation.
     fn get(&self, id: SchemaId) -> Result<Rc<Schema<'a>>, Stop> {
         match self.schemas.get(id) {
-            Err(_) if self.direction == Direction::Response => Ok(Rc::new(Schema { is_loose: true, ..Schema::default() })),
+            Err(_) if self.direction == Direction::Response => {
+                Ok(Rc::new(Schema { is_loose: true, ..Schema::default() }))
+            }
             result => result.map_err(Stop::Broken),
         }
     }

@@ -30,7 +30,8 @@ impl IndexedJson {
         if let Err(stop) = index_value(&mut scanner, &mut spans).and_then(|()| scanner.finish()) {
             return Err((text, stop));
         }
-        let steps = text.len().saturating_mul(limits::READING_STEPS_PER_BYTE).saturating_add(limits::FREE_READING_STEPS);
+        let steps =
+            text.len().saturating_mul(limits::READING_STEPS_PER_BYTE).saturating_add(limits::FREE_READING_STEPS);
         Ok(Self { text, spans, steps_left: steps.into() })
     }
 

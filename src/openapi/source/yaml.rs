@@ -51,7 +51,8 @@ pub fn to_json(yaml: &str) -> Result<String, Error> {
         anchors: BTreeMap::new(),
         copies_left: allowance.min(limits::ALIAS_BYTES),
     };
-    let at = |marker: &Marker, (reason, problem)| Error { reason, problem, line: marker.line(), column: marker.col() + 1 };
+    let at =
+        |marker: &Marker, (reason, problem)| Error { reason, problem, line: marker.line(), column: marker.col() + 1 };
     for parsed in Parser::new_from_str(yaml) {
         let (event, span) = parsed.map_err(|error| at(error.marker(), invalid(&printable(&error.info()))))?;
         converter.take(event).map_err(|problem| at(&span.start, problem))?;
@@ -67,7 +68,8 @@ impl Converter {
     fn take(&mut self, event: Event) -> Result<(), Problem> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                let is_plain = matches!(style, ScalarStyle::Plain { .. })
+                    && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
                 self.scalar(&value, is_plain, anchor_id)
             }
             Event::SequenceStart { anchor_id, .. } => self.open('[', Expected::Item, anchor_id),
