@@ -32,6 +32,8 @@ pub struct Reply {
     pub status: u16,
     /// In lower case and without parameters. It is empty if the server named none.
     pub media_type: String,
+    /// Whether `Content-Disposition` marks the body as a file.
+    pub is_attachment: bool,
     pub retry_after_ms: Option<f64>,
     /// How long a cache may keep the reply.
     pub fresh_for_ms: f64,
@@ -61,6 +63,7 @@ impl Reply {
             left_its_origin: false,
             status,
             media_type: String::new(),
+            is_attachment: false,
             retry_after_ms: None,
             fresh_for_ms: 0.0,
             link: None,
@@ -82,6 +85,7 @@ impl Reply {
         let mut reply = Self {
             media_type: headers::media_type(&header("content-type")),
             retry_after_ms: retry_after.and_then(|value| headers::retry_after_ms(&value, session.host.epoch_ms())),
+            is_attachment: headers::media_type(&header("content-disposition")) == "attachment",
             link: response.header("link"),
             progress: response.header("skill-progress"),
             allowed_origin: response.header("access-control-allow-origin"),
@@ -133,7 +137,9 @@ impl Reply {
 
     /// Returns `None` if the body is not the protocol's response object.
     pub fn envelope(&self) -> Option<ResponseEnvelope<'_>> {
-        ResponseEnvelope::read(self.json().ok()?)
+        // A file may hold any text, even that of a response. Some servers mark all their JSON as an attachment.
+        let is_a_file = self.is_attachment && !headers::is_json(&self.media_type);
+        ResponseEnvelope::read(self.json().ok().filter(|_| !is_a_file)?)
     }
 
     /// Adds this reply's URL and status to an error about it.

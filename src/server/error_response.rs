@@ -17,7 +17,7 @@ pub struct ErrorResponse {
     #[serde(skip_serializing_if = "Option::is_none")]
     details: Option<OwnedJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    retry: Option<OwnedJson>,
+    retry: Option<Box<OwnedJson>>,
     #[serde(skip)]
     header: Option<(&'static str, String)>,
     /// The error that the operator is told of, and the caller is not.
@@ -75,7 +75,7 @@ impl ErrorResponse {
 
     /// `retry` is the protocol's advice on trying again.
     pub fn with_retry(self, retry: Option<OwnedJson>) -> Self {
-        Self { retry, ..self }
+        Self { retry: retry.map(Box::new), ..self }
     }
 
     pub fn with_header(self, name: &'static str, value: impl Into<String>) -> Self {

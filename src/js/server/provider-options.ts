@@ -2,6 +2,7 @@
 import { type Rule, aBoolean, aFiniteNumberFrom, aFunction, anObject, anObjectOf, rule } from "../rules.js";
 import { culpritOf, stringify } from "../values.js";
 import type { ProviderOptions as CoreOptions } from "../wasm/server.js";
+import { membersOf } from "./members.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { OWN_CHECKS, type SkillWithChecks } from "./own-checks.js";
 import { coreSigning, signingRule } from "./signing.js";
@@ -48,16 +49,6 @@ const optionsRule = anObjectOf(
   },
   ["provider", "skills"],
 );
-
-/** Includes inherited members, so that a class's `access` is not lost. Methods are left out. */
-function membersOf(skill: Skill): object {
-  const names = new Set<string>();
-  for (let level = skill; level && !Object.hasOwn(level, "hasOwnProperty"); level = Object.getPrototypeOf(level)) {
-    for (const name of Object.getOwnPropertyNames(level)) names.add(name);
-  }
-  const members = Array.from(names, (name) => [name, skill[name as keyof Skill]]);
-  return Object.fromEntries(members.filter(([, value]) => typeof value !== "function"));
-}
 
 export function coreOptions(options: ProviderOptions): CoreOptions {
   optionsRule(options, "options");
