@@ -92,3 +92,36 @@ for (const [name, input] of Object.entries({ simple: SIMPLE, "with patterns": WI
   }
 }
 show("An inline call, against Hono with Zod", rows);
+
+/** @param {number} count */
+function manySkills(count) {
+  const skill = plain(SIMPLE);
+  const skills = Array.from({ length: count }, (_, index) => ({ ...skill, id: index > 0 ? `${ID}.${index}` : ID }));
+  return { provider: { name: "Benchmark" }, skills };
+}
+
+/** @param {number} count */
+function construction(count) {
+  const options = manySkills(count);
+  return async () => {
+    const start = performance.now();
+    createProvider(options);
+    return ((performance.now() - start) * 1000) / count;
+  };
+}
+
+const sized = await inRounds(5, {
+  "call, few": timing(createProvider(manySkills(100))),
+  "call, many": timing(createProvider(manySkills(10_000))),
+  "construction, few": construction(100),
+  "construction, many": construction(10_000),
+});
+const compared = (/** @type {string} */ what) => ({
+  "of 100, µs": sized.of(`${what}, few`),
+  "of 10,000, µs": sized.of(`${what}, many`),
+  ratio: sized.ratio(`${what}, many`, `${what}, few`),
+});
+show("A provider of many skills", {
+  "one call": compared("call"),
+  "construction, for each skill": compared("construction"),
+});
