@@ -61,11 +61,12 @@ function failingStream(message: string, onRead?: () => void): ReadableStream<Uin
   return new ReadableStream({ pull }, { highWaterMark: 0 });
 }
 
-let PlatformSignal: Function | undefined;
-
 function newRequest(url: string, init: RequestInit, signal: AbortSignal): Request {
-  PlatformSignal ??= new Request(url).signal.constructor;
-  if (signal instanceof PlatformSignal) return new Request(url, { ...init, signal });
-  // Vitest 3 pairs jsdom's `AbortController` with Node's `Request`, which refuses its signals.
-  return Object.defineProperty(new Request(url, init), "signal", { value: signal });
+  try {
+    return new Request(url, { ...init, signal });
+  } catch {
+    // Vitest 3 pairs jsdom's `AbortController` with Node's `Request`, which refuses its signals. Any other cause
+    // throws again here.
+    return Object.defineProperty(new Request(url, init), "signal", { value: signal });
+  }
 }

@@ -198,13 +198,11 @@ const cases = {
   },
 
   async "a path that Express and URL read differently does not slip past a guard"() {
-    const app = express()
-      .use("/skills", (_, response) => response.sendStatus(403))
-      .use(toNodeHandler(providerOf()));
-    const origin = await listen(app);
-    expect(await statusOf(origin, `GET /skills/${ID}`)).to.equal(403);
-    for (const path of ["/open/../skills/", "/open/%2e%2E/skills/", "/./skills/", "/skills\\", "//a.example/skills/"]) {
-      expect(await statusOf(origin, `GET ${path}${ID}`), path).to.be.oneOf([403, 404]);
+    const guard = (_request, response) => response.sendStatus(403);
+    const origin = await listen(express().use(CALL, guard).use(toNodeHandler(providerOf())));
+    expect(await statusOf(origin, `GET ${CALL}`)).to.equal(403);
+    for (const path of [`/skills/${ID}\\invoke`, `/open/..${CALL}`, `/open/%2e%2E${CALL}`, `//a.example${CALL}`]) {
+      expect(await statusOf(origin, `GET ${path}`), path).to.be.oneOf([403, 404]);
     }
   },
 
