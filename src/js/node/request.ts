@@ -1,4 +1,5 @@
 // Makes a standard Request of a Node request.
+import { newRequest } from "../server/new-request.js";
 import { restoreBody } from "./parsed-body.js";
 import type { NodeRequest } from "./types.js";
 import type { UnreadBody } from "./unread-body.js";
@@ -59,14 +60,4 @@ function failingStream(message: string, onRead?: () => void): ReadableStream<Uin
     throw new TypeError(message);
   }
   return new ReadableStream({ pull }, { highWaterMark: 0 });
-}
-
-function newRequest(url: string, init: RequestInit, signal: AbortSignal): Request {
-  try {
-    return new Request(url, { ...init, signal });
-  } catch {
-    // Vitest 3 pairs jsdom's `AbortController` with Node's `Request`, which refuses its signals. Any other cause
-    // throws again here.
-    return Object.defineProperty(new Request(url, init), "signal", { value: signal });
-  }
 }

@@ -12,7 +12,18 @@ const SKILL = {
   run: ({ text }) => text.toUpperCase(),
 };
 
-exports.defineTests = ({ client, provider, registry, tools, node }) => {
+const servers = [];
+
+async function listen(listener) {
+  const server = createServer(listener);
+  servers.push(server);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+exports.defineTests = ({ client, provider, registry, tools, node, openapi }) => {
+  afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
+
   test("the environment is the one that was asked for", () => {
     expect(typeof document === "object" ? "jsdom" : "node").toBe(process.env.ENVIRONMENT);
   });
@@ -39,15 +50,26 @@ exports.defineTests = ({ client, provider, registry, tools, node }) => {
     const signals = [];
     const authenticate = ({ signal }) => void signals.push(signal.aborted);
     const publisher = provider.createProvider({ provider: { name: "A" }, authenticate, skills: [SKILL] });
-    const server = createServer(node.toNodeHandler(publisher));
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    try {
-      const url = `http://127.0.0.1:${server.address().port}/skills/${SKILL.id}`;
-      expect((await client.invoke(url, { text: "hi" })).output).toBe("HI");
-      expect(signals).toEqual([false, false]);
-    } finally {
-      server.close().closeAllConnections();
-    }
+    const origin = await listen(node.toNodeHandler(publisher));
+    expect((await client.invoke(`${origin}/skills/${SKILL.id}`, { text: "hi" })).output).toBe("HI");
+    expect(signals).toEqual([false, false]);
+  });
+
+  test("an operation of an OpenAPI document becomes a skill, which forwards its call", async () => {
+    const parameters = [{ name: "id", in: "path", required: true, schema: { type: "string" } }];
+    const document = {
+      openapi: "3.1.0",
+      info: { title: "Pets", version: "1.0.0" },
+      paths: { "/pets/{id}": { get: { operationId: "getPet", parameters, responses: { 200: { description: "" } } } } },
+    };
+    const baseUrl = await listen((request, response) =>
+      response.setHeader("content-type", "application/json").end(JSON.stringify({ path: request.url })),
+    );
+    const { provider: about, skills } = openapi.fromOpenApi(document, { idPrefix: "example.a", baseUrl });
+    const publisher = provider.createProvider({ provider: about, skills });
+    const url = "https://a.example/skills/example.a.getPet";
+    const { output } = await client.invoke(url, { id: "a b" }, { fetch: publisher.fetch });
+    expect(output).toEqual({ path: "/pets/a%20b" });
   });
 
   test("a signed skill is published, listed by a registry, and called as a tool", async () => {

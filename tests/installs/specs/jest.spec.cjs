@@ -7,6 +7,7 @@ require("./entries.cjs").defineTests({
   registry: require("skill-sharing/registry"),
   tools: require("skill-sharing/tools"),
   node: require("skill-sharing/node"),
+  openapi: require("skill-sharing/openapi"),
 });
 
 test("a test can replace the global fetch", async () => {

@@ -1,9 +1,10 @@
 import * as client from "skill-sharing";
 import "skill-sharing/engine";
 import * as node from "skill-sharing/node";
+import * as openapi from "skill-sharing/openapi";
 import * as provider from "skill-sharing/provider";
 import * as registry from "skill-sharing/registry";
 import * as tools from "skill-sharing/tools";
 import { defineTests } from "./entries.cjs";
 
-defineTests({ client, provider, registry, tools, node });
+defineTests({ client, provider, registry, tools, node, openapi });
