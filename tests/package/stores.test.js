@@ -230,7 +230,7 @@ test("complete rejects while the store is down, so that a queue can try again", 
 
 test("a row of a later format is not guessed at", async () => {
   const store = memoryStore();
-  const later = { ...store, get: async (keys) => (await store.get(keys)).map((row) => row.replace(":1,", ":99,")) };
+  const later = { ...store, get: async (keys) => (await store.get(keys)).map((row) => row?.replace(":1,", ":99,")) };
   const { call, poll, errors } = providing(DEFERRED, { store: later });
   assert.equal((await poll((await call()).body.execution_id)).status, 503);
   assert.match(errors[0].message, /later release/);
