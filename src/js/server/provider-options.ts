@@ -50,7 +50,7 @@ const optionsRule = anObjectOf(
   ["provider", "skills"],
 );
 
-export function coreOptions(options: ProviderOptions): CoreOptions {
+export function coreOptions(options: ProviderOptions, hasEngine: boolean): CoreOptions {
   optionsRule(options, "options");
   return {
     provider: toJsonText(options.provider),
@@ -69,6 +69,7 @@ export function coreOptions(options: ProviderOptions): CoreOptions {
     hasStore: Boolean(options.store),
     authenticates: Boolean(options.authenticate),
     hasBeforeRun: Boolean(options.beforeRun),
+    hasEngine,
   };
 }
 

@@ -17,8 +17,10 @@ import type { OptionsWith, SkillsById } from "./skill-types.js";
 import { runTask } from "./task.js";
 import type { Principal, ProviderOptions, Skill, SkillProvider } from "./types.js";
 
-function build(given: ProviderOptions, executions: LocalExecutions): BuiltProvider {
-  const checked = coreOptions(given);
+type OptionsFor<Env> = ProviderOptions | ((env: Env) => ProviderOptions);
+
+function build(given: ProviderOptions, executions: LocalExecutions, hasEngine: boolean): BuiltProvider {
+  const checked = coreOptions(given, hasEngine);
   const operator = new Effects(given);
   // These come first, because such a schema may also be what makes its skill invalid.
   for (const error of librarySchemaErrors(given.skills)) operator.notifyOperator(error);
@@ -35,11 +37,17 @@ export function createProvider<
   P extends Principal = Principal,
   const Skills extends readonly Skill<P>[] = readonly Skill<P>[],
 >(options: OptionsWith<P, Skills> | ((env: Env) => OptionsWith<P, Skills>)): SkillProvider<Env, SkillsById<Skills>>;
-export function createProvider<Env>(options: ProviderOptions | ((env: Env) => ProviderOptions)): SkillProvider<Env> {
+export function createProvider<Env>(options: OptionsFor<Env>): SkillProvider<Env> {
+  return providerOf(options, { hasEngine: true });
+}
+
+/** As `createProvider` of "skill-sharing/provider", but it throws if a skill's JSON Schema needs the engine. */
+export const createLightProvider = ((options: OptionsFor<unknown>) =>
+  providerOf(options, { hasEngine: false })) as typeof createProvider;
+
+function providerOf<Env>(options: OptionsFor<Env>, { hasEngine }: { hasEngine: boolean }): SkillProvider<Env> {
   const executions = new LocalExecutions();
-  const builtFor = perEnv(options as ProviderOptions | ((env: Env) => ProviderOptions), (given: ProviderOptions) =>
-    build(given, executions),
-  );
+  const builtFor = perEnv(options, (given: ProviderOptions) => build(given, executions, hasEngine));
 
   function reach(executionId: string, env: Env | undefined) {
     aString(executionId, "executionId");

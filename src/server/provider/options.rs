@@ -19,6 +19,8 @@ pub struct ProviderOptions {
     /// Whether the operator gave `authenticate`.
     pub authenticates: bool,
     pub has_before_run: bool,
+    /// It is false for `skill-sharing/provider-light`.
+    pub has_engine: bool,
 }
 
 #[derive(Deserialize)]

@@ -3,11 +3,15 @@
 use super::{definition::DraftDescriptor, text::SkillText};
 use crate::{
     auth::DEFAULT_KEY_HEADER,
-    diagnostics::{Diagnostic, wording::quote},
+    diagnostics::{Diagnostic, Report, Severity, wording::quote},
     error::{Code, Reason, SkillError},
     http::headers,
-    json::OwnedJson,
+    json::{OwnedJson, Path},
     model::{Access, Auth, AuthType, CapabilityType, Parameter, Skill, Summary},
+    schema::{
+        Budget,
+        classify::{SchemaClass, classify},
+    },
     server::{
         error_response::ErrorResponse,
         provider::options::{ProviderOptions, SkillOptions},
@@ -68,10 +72,29 @@ impl PublishedSkill {
             output_type,
             text,
         };
-        match skill.problem(provider, draft.has_own_timeout) {
-            Some(problem) => Err(skill.unusable(problem)),
-            None => Ok(skill),
+        if let Some(problem) = skill.problem(provider, draft.has_own_timeout) {
+            return Err(skill.unusable(problem));
         }
+        if !provider.has_engine && !skill.has_own_check {
+            skill.require_plain_schemas()?;
+        }
+        Ok(skill)
+    }
+
+    /// Without the engine, such a schema could only be skipped, which would let any value through.
+    fn require_plain_schemas(&self) -> Result<(), SkillError> {
+        let is_plain = |schema: &OwnedJson| {
+            let (budget, mut report) = (Budget::for_one_call(), Report::with_limits(0, 0));
+            classify(schema.as_json(), &Path::Root, &budget, Severity::Error, &mut report) == Ok(SchemaClass::Plain)
+        };
+        let Some(input) = self.parameters.iter().find(|input| !input.schema.as_ref().is_none_or(is_plain)) else {
+            return Ok(());
+        };
+        Err(self.unusable(&format!(
+            "has a schema for its input {} that needs the engine, as keywords such as \"pattern\" do. \
+             Import createProvider from \"skill-sharing/provider\", or write the skill with defineSkill",
+            quote(&input.name)
+        )))
     }
 
     /// The header that a caller's API key comes in.

@@ -67,6 +67,7 @@ pub fn try_provider(skills: &[Value], patch: Value) -> Result<TestProvider, Skil
         "hasStore": false,
         "authenticates": true,
         "hasBeforeRun": true,
+        "hasEngine": true,
         "retentionMs": RETENTION_MS,
     });
     let provider = Provider::new(serde_json::from_value(patched(options, patch)).unwrap())?;

@@ -5,10 +5,10 @@ import { gzipSync } from "node:zlib";
 import { root } from "../scripts/commands.js";
 import { show } from "./figures.js";
 
-const FOLDER = `${root}target/typed-provider`;
+const FOLDER = `${root}target/worker-size`;
 
-const typed = (/** @type {string} */ zodImport) => `
-  import { createProvider, defineSkill } from "skill-sharing/provider";
+const typed = (/** @type {string} */ entry, /** @type {string} */ zodImport) => `
+  import { createProvider, defineSkill } from "skill-sharing/${entry}";
   import ${zodImport} from "zod";
   const quote = defineSkill({
     id: "com.example.quote-v1", description: "Prices an order",
@@ -17,8 +17,8 @@ const typed = (/** @type {string} */ zodImport) => `
     run: ({ sku, count }) => ({ total: sku.length * count }),
   });
   export default createProvider({ provider: { name: "Example" }, skills: [quote] });`;
-const plain = `
-  import { createProvider } from "skill-sharing/provider";
+const plain = (/** @type {string} */ entry) => `
+  import { createProvider } from "skill-sharing/${entry}";
   export default createProvider({ provider: { name: "Example" }, skills: [{
     id: "com.example.shout-v1", name: "Shout", version: "1.0.0", capability_type: "api", description: "Upper-cases text",
     inputs: [{ name: "text", type: "string", description: "What to shout", required: true }],
@@ -49,7 +49,9 @@ function weigh(source) {
 }
 
 show("A provider bundled for Workers, in KiB after gzip", {
-  plain: weigh(plain),
-  "typed, import * as z": weigh(typed("* as z")),
-  "typed, import { z }": weigh(typed("{ z }")),
+  "light, plain": weigh(plain("provider-light")),
+  "light, typed, import * as z": weigh(typed("provider-light", "* as z")),
+  "light, typed, import { z }": weigh(typed("provider-light", "{ z }")),
+  "full, plain": weigh(plain("provider")),
+  "full, typed, import * as z": weigh(typed("provider", "* as z")),
 });
