@@ -1,0 +1,4 @@
+// `skill-sharing/mcp`, on Workers.
+import "./load-provider-workerd.js";
+
+export * from "./mcp/api.js";
