@@ -11,7 +11,7 @@ const slip = descriptorText.replace('"POST"', '"post"');
 const file = (name, content) => (consumer.write(name, content), name);
 
 test("each subcommand has help with examples, and a wrong command line is exit code 2", async () => {
-  for (const name of ["validate", "discover", "invoke", "wait", "check", "init", "serve", "mcp"]) {
+  for (const name of ["validate", "discover", "invoke", "wait", "cancel", "types", "check", "init", "serve", "mcp"]) {
     const { code, stdout } = await run([name, "--help"]);
     assert.ok(code === 0 && stdout.includes(`Examples:\n  skill-sharing ${name}`), name);
   }
@@ -21,6 +21,15 @@ test("each subcommand has help with examples, and a wrong command line is exit c
     [["valdate"], /Did you mean validate/],
     [["validate"], /missing required argument/],
     [["validate", "a", "--format", "xml"], /Allowed choices/],
+    [["serve"], /one thing to serve/],
+    [["serve", "a.js", "--mcp", "b"], /one thing to serve/],
+    [["serve", "--openapi", "a", "--mcp", "b"], /cannot be used with/],
+    [["serve", "a.js", "--include", "b"], /--include needs --openapi or --mcp/],
+    [["mcp"], /name a target/],
+    [["mcp", "--openapi", "-"], /standard input is the MCP host's/],
+    [["mcp", "127.0.0.1:1", "--base-url", "b"], /--base-url needs --openapi/],
+    [["init", "a.json", "--provider", "b"], /not both/],
+    [["invoke", "a.json", "--no-wait", "--output", "b"], /cannot be used with/],
     [["discover", "not a domain"], /must be a domain/],
     [["invoke", "127.0.0.1:1", "--timeout", "soon"], /number of seconds/],
     [["invoke", "127.0.0.1:1", "--input", "text"], /name=value/],

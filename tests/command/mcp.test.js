@@ -1,6 +1,6 @@
 // `mcp`, through the official MCP client.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
@@ -28,9 +28,9 @@ async function connect(t, targets, env) {
 }
 
 test("an app that installs the package installs nothing else", () => {
-  const fixtures = ["@hono", "chai", "hono"];
-  const installed = readdirSync(consumer.file("node_modules")).filter((name) => !name.startsWith("."));
-  assert.deepEqual(installed, [...fixtures, "skill-sharing"]);
+  // The tests' own libraries are put beside it by hand, so they are not in the lock file.
+  const { packages } = JSON.parse(readFileSync(consumer.file("package-lock.json"), "utf8"));
+  assert.deepEqual(Object.keys(packages), ["", "node_modules/skill-sharing"]);
 });
 
 test("skills are listed and called, a slow and a failing one among them", async (t) => {

@@ -38,6 +38,13 @@ export function printError(error: Error): void {
   }
 }
 
+/** For what a provider throws or reports, which may be any value. */
+export function printAnyError(thrown: unknown): void {
+  printError(thrown instanceof Error ? thrown : new Error(String(thrown)));
+  const { cause } = Object(thrown);
+  if (cause instanceof Error) stderr.line(`  cause: ${printable(cause.message)}`);
+}
+
 /** Reports a `SkillError` or a `UsageError`. Any other error is a bug, and is rethrown so that its stack is shown. */
 export function fail(error: unknown, isJson: boolean): void {
   if (!(error instanceof SkillError || error instanceof UsageError)) throw error;

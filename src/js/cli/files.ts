@@ -1,11 +1,16 @@
 // Reading the files that a command names. "-" is standard input.
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
-import { validateIndex } from "../load-inline.js";
+import { type SkillEntry, validateIndex } from "../load-inline.js";
 import { UsageError } from "./failure.js";
 
 export const DOCUMENT_BYTES = 8 * 2 ** 20;
+
+/** A missing `skill.json` is not looked up as a domain. */
+export const isFile = (target: string) =>
+  /^[^/]*\.json$|^\.{0,2}[/\\]/i.test(target) ||
+  (!target.includes("://") && statSync(target, { throwIfNoEntry: false })?.isFile());
 
 export function describeSystemError(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
@@ -24,6 +29,11 @@ export async function readBytes(file: string, maxBytes: number): Promise<Buffer>
   return buffer(upToTheLimit(file === "-" ? process.stdin : createReadStream(file))).catch((error) => {
     throw new UsageError(`Cannot read ${file}: ${describeSystemError(error)}.`);
   });
+}
+
+/** The core takes a skill as bytes too. Unlike a parsed value, they keep their line numbers and all their digits. */
+export async function readDescriptor(file: string): Promise<SkillEntry> {
+  return (await readBytes(file, DOCUMENT_BYTES)) as unknown as SkillEntry;
 }
 
 export async function readObject(file: string, maxBytes: number): Promise<Record<string, unknown>> {

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { type SkillDescriptor, serializeDescriptor } from "../load-inline.js";
 import { UsageError } from "./failure.js";
 import { describeSystemError } from "./files.js";
+import { asArgument } from "./shell-words.js";
 import { stdout, printable, toJson } from "./terminal.js";
 
 const STARTER: SkillDescriptor = {
@@ -24,13 +25,6 @@ const STARTER: SkillDescriptor = {
   auth: { type: "none" },
   access: "public",
 };
-
-/** Writes a file's name so that a shell passes it on whole, and so that it is not taken for a flag. */
-function asArgument(file: string): string {
-  const name = file.startsWith("-") ? `./${file}` : file;
-  if (/^[\w./-]+$/.test(name)) return name;
-  return process.platform === "win32" ? `"${name}"` : `'${name.replaceAll("'", "'\\''")}'`;
-}
 
 export async function init(file: string, flags: { json?: boolean }): Promise<void> {
   const text = serializeDescriptor(STARTER);

@@ -1,24 +1,17 @@
-// `skill-sharing invoke` and `wait`
-import { statSync } from "node:fs";
-import {
-  type Client,
-  type Discovery,
-  type Execution,
-  type SkillEntry,
-  SkillError,
-  createClient,
-} from "../load-inline.js";
+// `skill-sharing invoke`, `wait` and `cancel`
+import { type Client, type Discovery, type Execution, SkillError, type Status, createClient } from "../load-inline.js";
 import { originOf } from "../wasm/core.js";
 import { UsageError } from "./failure.js";
-import { DOCUMENT_BYTES, readBytes, readObject } from "./files.js";
-import { follow, printExecution, printResult } from "./following.js";
+import { DOCUMENT_BYTES, isFile, readDescriptor, readObject } from "./files.js";
+import { bindExecution, follow, printExecution } from "./following.js";
 import { type InputFlags, readInputs } from "./inputs.js";
 import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
+import { type OutputFlags, checkOutputFile, deliverResult, printAsJson } from "./output.js";
 import { printRejected } from "./problems.js";
 import { Replay } from "./replay.js";
-import { stderr } from "./terminal.js";
+import { stderr, stdout } from "./terminal.js";
 
-interface Flags extends CallFlags, InputFlags {
+interface Flags extends CallFlags, InputFlags, OutputFlags {
   wait: boolean;
   idempotencyKey?: string;
 }
@@ -52,23 +45,18 @@ async function find(client: Client, replay: Replay, target: string, id: string |
 }
 
 async function open(client: Client, file: string, id: string | undefined) {
-  // The core takes a skill as bytes too. Unlike a parsed value, they keep their line numbers and all their digits.
-  const skill = (await readBytes(file, DOCUMENT_BYTES)) as unknown as SkillEntry;
+  const skill = await readDescriptor(file);
   const descriptor = await client.getDescriptor(skill);
   if (id !== undefined && id !== descriptor.id) throw notFound(`${file} describes ${descriptor.id}, not ${id}.`);
   return { skill, descriptor };
 }
-
-/** A missing `skill.json` is not looked up as a domain. */
-const isFile = (target: string) =>
-  /^[^/]*\.json$|^\.{0,2}[/\\]/i.test(target) ||
-  (!target.includes("://") && statSync(target, { throwIfNoEntry: false })?.isFile());
 
 export async function invoke(target: string, id: string | undefined, flags: Flags): Promise<void> {
   const addresses = isFile(target) ? [] : [target];
   const replay = new Replay();
   const client = createClient({ ...optionsFor(addresses, flags), fetch: replay.fetch });
   const origins = originsFor(addresses, flags);
+  await checkOutputFile(flags);
   const inputsFor = await readInputs(flags);
   const { skill, descriptor } = await (addresses.length > 0
     ? find(client, replay, target, id, flags)
@@ -77,20 +65,42 @@ export async function invoke(target: string, id: string | undefined, flags: Flag
   const { idempotencyKey } = flags;
   if (flags.wait) {
     const result = await follow(origins, (options) => client.invoke(skill, inputs, { ...options, idempotencyKey }));
-    if (result) printResult(result, flags);
+    if (result) await deliverResult(result, flags);
   } else {
     const execution = await follow(origins, (options) => client.submit(skill, inputs, { ...options, idempotencyKey }));
     if (execution) printExecution(execution, origins);
   }
 }
 
-export async function wait(file: string, flags: CallFlags): Promise<void> {
-  const execution = await readObject(file, EXECUTION_BYTES);
-  const addresses = [execution.origins]
+/** Secrets go to the origins that `invoke` wrote into the execution, which are those that were typed then. */
+async function openExecution(file: string, flags: CallFlags) {
+  const stored = await readObject(file, EXECUTION_BYTES);
+  const addresses = [stored.origins]
     .flat()
     .filter((origin): origin is string => typeof origin === "string" && Boolean(originOf(origin)));
   const client = createClient(optionsFor(addresses, flags));
-  const stored = execution as unknown as Execution;
-  const result = await follow(originsFor(addresses, flags), (options) => client.waitFor(stored, options), stored);
-  if (result) printResult(result, flags);
+  return { client, execution: stored as unknown as Execution, origins: originsFor(addresses, flags) };
+}
+
+export async function wait(file: string, flags: CallFlags & OutputFlags): Promise<void> {
+  await checkOutputFile(flags);
+  const { client, execution, origins } = await openExecution(file, flags);
+  const result = await follow(origins, (options) => client.waitFor(execution, options), execution);
+  if (result) await deliverResult(result, flags);
+}
+
+function describeCancellation({ status, error }: Status): string {
+  if (error?.code === "CANCELLED") return "Cancelled.";
+  if (status === "completed") return "It had already completed. To get its output, run: skill-sharing wait FILE";
+  if (status === "failed" || status === "timeout") return `It had already ended, with the status ${status}.`;
+  return `The provider was asked to cancel it, but its status is still ${status}.`;
+}
+
+export async function cancel(file: string, flags: CallFlags): Promise<void> {
+  const { client, execution, origins } = await openExecution(file, flags);
+  const status = await client.cancel(execution).catch((error) => {
+    throw bindExecution(error, origins);
+  });
+  if (flags.json) printAsJson(status);
+  else stdout.line(describeCancellation(status));
 }

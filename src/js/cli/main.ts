@@ -15,6 +15,14 @@ Secrets come from SKILL_SHARING_API_KEY and SKILL_SHARING_TOKEN. They go only to
 origin that you type, and to any that a call or check adds with --origin. To give a host
 its own secret, add its name to the variable's, as in SKILL_SHARING_API_KEY_EXAMPLE_COM.`;
 
+const UPSTREAM_SECRETS = `
+An imported service gets its secrets from SKILL_SHARING_SECRET_{SCHEME}, such as
+SKILL_SHARING_SECRET_BEARERAUTH for the security scheme bearerAuth.`;
+
+const SERVE_KEY = `
+With --openapi or --mcp, callers need a key: SKILL_SHARING_SERVE_KEY, or else a random
+one that is printed.`;
+
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function matching(pattern: RegExp, expected: string) {
@@ -57,19 +65,29 @@ const jsonOption = () => new Option("--json", "print the result, or the error, a
 const strictOption = () => new Option("--strict", "fail on warnings too");
 const registryOption = () => new Option("--registry", "the target is a registry");
 
+const allowHttpOption = () => new Option("--allow-http", "allow plain http to hosts other than loopback");
+
+const allowLocalOption = () => new Option("--allow-local", "let a public server's documents name local addresses");
+
+const timeoutOption = (meaning: string) =>
+  new Option("--timeout <seconds>", meaning).argParser(
+    numberWhere((seconds) => seconds > 0, "a number of seconds above 0"),
+  );
+
+const outputOption = () =>
+  new Option("-o, --output <file>", "save the output in this file, exactly as it is")
+    .argParser(matching(/./, "a file's name"))
+    .conflicts(["json", "wait"]);
+
 const originOption = () =>
   new Option("--origin <origin>", "also send secrets to this origin (repeatable)").argParser(repeated);
 
 function withNetworkOptions(command: Command, timeout = "how long to wait", origin = originOption()): Command {
   return command
     .addOption(origin)
-    .option(
-      "--timeout <seconds>",
-      timeout,
-      numberWhere((seconds) => seconds > 0, "a number of seconds above 0"),
-    )
-    .option("--allow-http", "allow plain http to hosts other than loopback")
-    .option("--allow-local", "let a public server's documents name local addresses")
+    .addOption(timeoutOption(timeout))
+    .addOption(allowHttpOption())
+    .addOption(allowLocalOption())
     .addHelpText("after", SECRETS);
 }
 
@@ -87,6 +105,27 @@ function withCallOptions(command: Command): Command {
     .option("--caller <id>", "who claims to be calling, such as ifay_alice")
     .option("--signed", "refuse skills of edition 1.0.0, which have no proof")
     .option("--allow-unverified", "call a skill of edition 1.0 whose proof is missing or has expired");
+}
+
+function withImportOptions(command: Command): Command {
+  return command
+    .option("--openapi <file-or-url>", "make a skill of each operation of an OpenAPI document")
+    .option("--base-url <url>", "call the service here, whatever servers the document names")
+    .option(
+      "--include <pattern>",
+      "keep only what has this name, tag, path or 'METHOD path'; * is any text (repeatable)",
+      repeated,
+    )
+    .option("--id-prefix <prefix>", "what the skills' ids start with, such as com.example")
+    .addHelpText("after", UPSTREAM_SECRETS);
+}
+
+/** A flag that would do nothing is refused, since someone may be relying on it to limit what is served. */
+function refuseFlags(command: Command, names: string[], needed: string): void {
+  const given = command.options.find(
+    (option) => names.includes(option.attributeName()) && option.attributeName() in command.opts(),
+  );
+  if (given) command.error(`error: ${given.long} needs ${needed}`);
 }
 
 withReadingOptions(
@@ -129,14 +168,23 @@ withCallOptions(
       "lets the call be repeated, if its provider honours the key",
       matching(/^[!-~][ -~]*$/, "printable ASCII"),
     )
+    .addOption(outputOption())
     .addOption(jsonOption()),
 ).action(async (target, id, flags) => (await import("./invoke.js")).invoke(target, id, flags));
 
 withNetworkOptions(
   subcommand("wait <file>", "Resume an execution that invoke printed, from a file or - for stdin", [
     "wait job.json --timeout 600",
-  ]).addOption(jsonOption()),
+  ])
+    .addOption(outputOption())
+    .addOption(jsonOption()),
 ).action(async (file, flags) => (await import("./invoke.js")).wait(file, flags));
+
+withNetworkOptions(
+  subcommand("cancel <file>", "Cancel an execution that invoke printed, from a file or - for stdin", [
+    "cancel job.json",
+  ]).addOption(jsonOption()),
+).action(async (file, flags) => (await import("./invoke.js")).cancel(file, flags));
 
 withNetworkOptions(
   subcommand("check <domain>", "Audit a live provider, without running any skill", [
@@ -149,26 +197,79 @@ withNetworkOptions(
   "how long to wait for each request (default: 10)",
 ).action(async (domain, flags) => (await import("./check.js")).check(domain, flags));
 
-subcommand("init", "Write a starter descriptor, and never overwrite a file", ["init", "init translate.json"])
-  .argument("[file]", "where to write it, or - for stdout", "skill.json")
-  .addOption(jsonOption())
-  .action(async (file, flags) => (await import("./init.js")).init(file, flags));
+withReadingOptions(
+  subcommand("types <target>", "Print a Skills type for connect, from a domain, or a document's URL or file", [
+    "types example.com > skills.ts",
+  ]),
+).action(async (target, flags) => (await import("./types.js")).types(target, flags));
 
-subcommand("serve <module>", "Serve a module's default provider on loopback", ["serve provider.js --port 3000"])
+subcommand("init", "Write a starter descriptor or provider, and never overwrite a file", [
+  "init",
+  "init translate.json",
+  "init --provider my-skills",
+])
+  .argument("[file]", "where to write the descriptor, or - for stdout", "skill.json")
+  .option("--provider <folder>", "write a project that serves a typed skill instead", matching(/./, "a folder's name"))
+  .addOption(jsonOption())
+  .action(async (file, flags, command: Command) => {
+    if (flags.provider === undefined) return (await import("./init.js")).init(file, flags);
+    if (command.args.length > 0) command.error("error: name either a descriptor's file or --provider, and not both");
+    return (await import("./init-provider.js")).initProvider(flags.provider, flags);
+  });
+
+withImportOptions(
+  subcommand("serve [module]", "Serve a module's default provider, an OpenAPI service or an MCP server on loopback", [
+    "serve provider.js --port 3000",
+    "serve --openapi ./api.yaml --include 'GET *'",
+    'serve --mcp "node ./server.js"',
+  ]),
+)
+  .addOption(
+    new Option("--mcp <command-or-url>", "make a skill of each tool of an MCP server").conflicts([
+      "openapi",
+      "baseUrl",
+    ]),
+  )
+  .addOption(timeoutOption("how long an imported skill may run (default: 30, or 600 with --mcp)"))
+  .addOption(allowHttpOption())
+  .addOption(allowLocalOption())
   .option(
     "-p, --port <port>",
     "0 for any that is free (default: 8787 if it is free)",
     numberWhere((port) => Number.isInteger(port) && port >= 0 && port < 2 ** 16, "from 0 to 65535"),
   )
   .addOption(jsonOption())
-  .action(async (file, flags) => (await import("./serve.js")).serve(file, flags));
+  .addHelpText("after", SERVE_KEY)
+  .action(async (file, flags, command: Command) => {
+    if ((file === undefined) === ((flags.openapi ?? flags.mcp) === undefined)) {
+      command.error("error: name one thing to serve: a module, --openapi or --mcp");
+    }
+    if (file !== undefined)
+      refuseFlags(
+        command,
+        ["baseUrl", "include", "idPrefix", "timeout", "allowHttp", "allowLocal"],
+        "--openapi or --mcp",
+      );
+    return (await import("./serve.js")).serve(file, flags, version);
+  });
 
 withCallOptions(
-  subcommand("mcp <target...>", "Serve the targets' skills as tools to an MCP host, over stdio", [
-    "mcp example.com",
-    "mcp a.example b.example --signed",
-  ]),
-).action(async (targets, flags) => (await import("./mcp.js")).mcp(targets, flags, version));
+  withImportOptions(
+    subcommand("mcp [target...]", "Serve the targets' skills as tools to an MCP host, over stdio", [
+      "mcp example.com",
+      "mcp a.example b.example --signed",
+      "mcp --openapi ./api.yaml",
+    ]),
+  ),
+).action(async (targets, flags, command: Command) => {
+  if (flags.openapi === "-")
+    command.error("error: standard input is the MCP host's, so --openapi needs a file or a URL");
+  if (flags.openapi === undefined) {
+    if (targets.length === 0) command.error("error: name a target, or a document with --openapi");
+    refuseFlags(command, ["baseUrl", "include", "idPrefix"], "--openapi");
+  }
+  return (await import("./mcp.js")).mcp(targets, flags, version);
+});
 
 let isJson = false;
 program.hook("preAction", (_program, command) => void (isJson = Boolean(command.opts().json)));

@@ -1,18 +1,18 @@
 // The tools that `skill-sharing mcp` serves. The list grows as the targets answer.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ClientOptions, type Discovery, SkillError, discover } from "../load-inline.js";
+import { type ClientOptions, type Discovery, SkillError } from "../load-inline.js";
 import { type Loaded, loadTools } from "../tools/loading.js";
 import type { SkillTool } from "../tools/skill-tool.js";
 import { printError } from "./failure.js";
 import { MESSAGE_BYTES, bytesOf } from "./mcp-results.js";
-import { printRejected } from "./problems.js";
-import { stderr, printable } from "./terminal.js";
+import { printRejected, printSkipped } from "./problems.js";
+import { stderr } from "./terminal.js";
 
 /** Some hosts list the tools only once, so the first list waits this long for slow targets. Hosts give up at 10 s. */
 const FIRST_LIST_MS = 5000;
 
 export interface Target {
-  address: Parameters<typeof discover>[0];
+  discover(signal: AbortSignal): Promise<Discovery>;
   options: ClientOptions;
 }
 
@@ -43,10 +43,10 @@ export class Catalog {
     return tools;
   }
 
-  async #read({ address, options }: Target, index: number, signal: AbortSignal): Promise<boolean> {
+  async #read({ discover, options }: Target, index: number, signal: AbortSignal): Promise<boolean> {
     let discovery: Discovery;
     try {
-      discovery = await discover(address, { ...options, signal });
+      discovery = await discover(signal);
     } catch (error) {
       if (!(error instanceof SkillError)) throw error;
       printError(error);
@@ -60,7 +60,7 @@ export class Catalog {
   }
 
   #add(index: number, { position, entry, outcome }: Loaded): void {
-    const skip = (why: string) => stderr.line(printable(`skipped: ${entry.id}: ${why}`));
+    const skip = (why: string) => printSkipped(entry.id, why);
     if (outcome instanceof SkillError) return skip(outcome.message);
     if (bytesOf(outcome.definition) > MESSAGE_BYTES) return skip("Its schema does not fit in an MCP message.");
     (this.#tools[index] as SkillTool[])[position] = outcome;

@@ -1,14 +1,20 @@
 // Answers an MCP host's requests.
-import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { SkillError } from "../load-inline.js";
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
+import { type Execution, SkillError, type SkillEvent } from "../load-inline.js";
 import type { SkillTool } from "../tools/skill-tool.js";
+import { printAnyError } from "./failure.js";
 import type { Catalog } from "./mcp-catalog.js";
 import { refuseLostDigits } from "./mcp-numbers.js";
+import { ProgressRelay } from "./mcp-progress.js";
 import { MESSAGE_BYTES, bytesOf, errorResult, resultOf } from "./mcp-results.js";
 import { clipped } from "./terminal.js";
 
-/** Hosts end a call that is silent for too long. */
-const HEARTBEAT_MS = 1000;
 /** Tools that arrive within this time are announced together. */
 const ANNOUNCEMENT_MS = 200;
 
@@ -31,15 +37,14 @@ export function serverOf(catalog: Catalog, version: string): Server {
 
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, notify, _meta } }) => {
     const progressToken = _meta?.progressToken;
-    let progress = 0;
-    const beat = () =>
-      progressToken !== undefined &&
-      notify({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(() => {});
-    const heartbeat = setInterval(beat, HEARTBEAT_MS);
+    const relay = new ProgressRelay((progress) => {
+      if (progressToken === undefined) return;
+      notify({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(() => {});
+    });
     try {
-      return await call(await find(catalog, params.name), params.arguments, signal);
+      return await call(await find(catalog, params.name), params.arguments, signal, relay);
     } finally {
-      clearInterval(heartbeat);
+      relay.stop();
     }
   });
   return server;
@@ -68,11 +73,24 @@ async function find(catalog: Catalog, name: string): Promise<SkillTool> {
   return tool;
 }
 
-async function call(tool: SkillTool, inputs: object | undefined, signal: AbortSignal): Promise<CallToolResult> {
+async function call(
+  tool: SkillTool,
+  inputs: object | undefined,
+  signal: AbortSignal,
+  relay: ProgressRelay,
+): Promise<CallToolResult> {
+  let execution: Execution | undefined;
+  function onEvent(event: SkillEvent): void {
+    if (event.type === "status") execution = event.execution;
+    relay.onEvent(event);
+  }
   try {
     refuseLostDigits(inputs ?? {}, tool.definition.inputSchema);
-    return resultOf(tool, await tool.call(inputs, signal));
+    return resultOf(tool, await tool.call(inputs, signal, onEvent));
   } catch (error) {
+    // A host that has only left has not asked for the work to be given up.
+    const hasLeft = signal.reason?.code === SdkErrorCode.ConnectionClosed;
+    if (execution && signal.aborted && !hasLeft) await tool.cancel(execution).catch(printAnyError);
     if (!(error instanceof SkillError)) throw error;
     return errorResult(error.message);
   }

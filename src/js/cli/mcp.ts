@@ -1,20 +1,29 @@
 // `skill-sharing mcp`. Standard output is the protocol's, so all else goes to standard error.
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { discover } from "../load-inline.js";
 import { EXIT, printError } from "./failure.js";
-import { Catalog } from "./mcp-catalog.js";
+import type { ImportFlags } from "./import-flags.js";
+import { Catalog, type Target } from "./mcp-catalog.js";
 import { serverOf } from "./mcp-server.js";
 import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
 import { credentialsFor, warnOfSharedSecrets } from "./secrets.js";
 import { stderr, counted } from "./terminal.js";
 
-export async function mcp(typed: string[], flags: CallFlags, version: string): Promise<void> {
-  const options = optionsFor(typed, flags);
-  const targets = [...new Set(typed)].map((target) => ({
-    address: targetOf(target, flags),
-    // A target's own secret is kept from the other targets' skills, even if they name its origin as their endpoint.
-    options: { ...options, credentials: credentialsFor(originsFor([target], flags), originsFor(typed, flags)) },
-  }));
+function targetsOf(typed: string[], flags: CallFlags): Target[] {
+  const shared = optionsFor(typed, flags);
   warnOfSharedSecrets(originsFor(typed, {}));
+  return [...new Set(typed)].map((target) => {
+    // A target's own secret is kept from the other targets' skills, even if they name its origin as their endpoint.
+    const options = { ...shared, credentials: credentialsFor(originsFor([target], flags), originsFor(typed, flags)) };
+    return { options, discover: (signal) => discover(targetOf(target, flags), { ...options, signal }) };
+  });
+}
+
+export async function mcp(typed: string[], flags: CallFlags & ImportFlags, version: string): Promise<void> {
+  const targets = targetsOf(typed, flags);
+  // A document that cannot be used ends the command here, before the host is told that there is a server.
+  if (flags.openapi !== undefined)
+    targets.push(await (await import("./mcp-openapi.js")).openApiTarget(flags.openapi, flags));
 
   // The host is answered at once, while the targets are still being read.
   const reading = new AbortController();

@@ -36,6 +36,10 @@ export function printRejected(writer: Writer, { rejected }: Pick<Discovery, "rej
   }
 }
 
+export function printSkipped(what: string, reason: string): void {
+  stderr.line(printable(`skipped: ${clipped(what, 300)}: ${reason}`));
+}
+
 export function describeTrust({ status, kid, reason, message }: Trust): string {
   return printable(
     status === "verified" ? `verified, by the key ${kid}` : reason ? `${status} (${reason}): ${message}` : status,

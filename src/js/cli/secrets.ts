@@ -15,7 +15,7 @@ function suffixOf(origin: string): string {
   return `_${host.replace(/[^A-Z0-9]/g, (character) => SPELLINGS[character] ?? "___")}`;
 }
 
-function secretIn(variable: string): string | undefined {
+export function secretIn(variable: string): string | undefined {
   const secret = process.env[variable]?.trim();
   if (secret && !/^[ -~]+$/.test(secret)) throw new UsageError(`${variable} must be printable ASCII, on one line.`);
   return secret || undefined;

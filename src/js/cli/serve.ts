@@ -4,12 +4,17 @@ import { stat } from "node:fs/promises";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
-import { getRequestListener } from "@hono/node-server";
 import { SkillError } from "../load-inline.js";
+import { toNodeHandler } from "../load-node.js";
 import type { SkillProvider } from "../server/types.js";
-import { UsageError, printError } from "./failure.js";
+import { UsageError, printAnyError } from "./failure.js";
 import { describeSystemError } from "./files.js";
-import { stderr, stdout, printable, toJson } from "./terminal.js";
+import type { ImportFlags, Session } from "./import-flags.js";
+import { counted, stderr, stdout, printable, toJson } from "./terminal.js";
+
+interface Flags extends ImportFlags {
+  port?: number;
+}
 
 const HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
@@ -37,19 +42,46 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
   }
 }
 
-export async function serve(file: string, flags: { port?: number; json?: boolean }): Promise<void> {
-  const provider = await load(file);
-  async function answer(request: Request): Promise<Response> {
-    const response = await provider.fetch(request, process.env, { waitUntil() {} });
-    stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
-    return response;
+/** Returns the URL that it is served at. */
+async function start(provider: Pick<SkillProvider, "fetch">, port: number | undefined): Promise<string> {
+  async function fetch(request: Request): Promise<Response> {
+    try {
+      const response = await provider.fetch(request, process.env, { waitUntil() {} });
+      stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
+      return response;
+    } catch (error) {
+      printAnyError(error);
+      return new Response(null, { status: 500 });
+    }
   }
-  function errorHandler(error: unknown): Response {
-    printError(error instanceof Error ? error : new Error(String(error)));
-    return new Response(null, { status: 500 });
+  const server = createServer(toNodeHandler({ fetch }));
+  await listen(server, port);
+  return `http://${HOST}:${(server.address() as AddressInfo).port}`;
+}
+
+async function serveImport(flags: Flags, session: Session): Promise<void> {
+  const { provider, summary } = await (await import("./serve-import.js")).importProvider(flags, session);
+  const url = await start(provider, flags.port);
+  if (flags.json) return stdout.line(toJson({ url, ...summary }, 0));
+  const { skills, skipped, key } = summary;
+  const lines = [
+    `Made ${counted(skills, "skill")}, and skipped ${counted(skipped.length, flags.mcp ? "tool" : "operation")}.`,
+    key
+      ? `Callers need this key, as X-API-Key: SKILL_SHARING_API_KEY=${key}`
+      : "Callers need the key in SKILL_SHARING_SERVE_KEY, as X-API-Key.",
+    `Serving them at ${url}`,
+  ];
+  stdout.line(lines.join("\n"));
+}
+
+export async function serve(file: string | undefined, flags: Flags, version: string): Promise<void> {
+  if (file === undefined) {
+    const controller = new AbortController();
+    return serveImport(flags, { version, signal: controller.signal }).catch((error) => {
+      controller.abort();
+      throw error;
+    });
   }
-  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false, errorHandler }));
-  await listen(server, flags.port);
-  const url = `http://${HOST}:${(server.address() as AddressInfo).port}`;
+  const url = await start(await load(file), flags.port);
   stdout.line(flags.json ? toJson({ url }, 0) : `Serving ${printable(file)} at ${url}`);
 }

@@ -4,7 +4,7 @@ import type { Client, ClientOptions } from "../client.js";
 import type { SkillDescriptor } from "../documents.js";
 import { SkillError, inCore } from "../error.js";
 import { coreOptions } from "../options.js";
-import type { InputSchema, Result, SkillEntry, Trust } from "../types.js";
+import type { CommonOptions, Execution, InputSchema, Result, SkillEntry, Trust } from "../types.js";
 import { screenTrust } from "../wasm/core.js";
 import { explainToModel } from "./advice.js";
 import { Aliases } from "./aliases.js";
@@ -26,7 +26,13 @@ export interface SkillTool {
   /** The media type that the descriptor declares for the output. */
   outputType: string;
   /** It rejects with a `SkillError` whose message is written for the model. */
-  call(inputs: object | undefined, signal: AbortSignal | undefined): Promise<Result>;
+  call(
+    inputs: object | undefined,
+    signal: AbortSignal | undefined,
+    onEvent?: CommonOptions["onEvent"],
+  ): Promise<Result>;
+  /** Cancels an execution that `call` has started, with the same credentials. */
+  cancel(execution: Execution): Promise<unknown>;
 }
 
 export type DescribedSkill = SkillEntry & { descriptor: SkillDescriptor };
@@ -44,13 +50,14 @@ export async function toolOf(client: Client, skill: DescribedSkill, isMixed: boo
       inputSchema: toolSchema(schema, aliases),
     },
     outputType: descriptor.output.content_type,
-    async call(inputs, signal) {
+    async call(inputs, signal, onEvent) {
       try {
-        return await client.invoke(skill, aliases.restore(inputs), { signal });
+        return await client.invoke(skill, aliases.restore(inputs), { signal, onEvent });
       } catch (error) {
         throw error instanceof SkillError ? explainToModel(error, aliases.pairs()) : error;
       }
     },
+    cancel: (execution) => client.cancel(execution),
   };
 }
 
