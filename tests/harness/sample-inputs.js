@@ -57,7 +57,7 @@ function sample(schema, context) {
     }
     case "object": {
       const optional = Object.keys(schema.properties ?? {}).filter(
-        (_, index) => index < (schema.minProperties ?? 0) || (depth < 3 && pick([false, true])),
+        (_, index) => index < (schema.minProperties ?? (depth === 0 ? 1 : 0)) || (depth < 3 && pick([false, true])),
       );
       const names = [...(schema.required ?? []), ...optional];
       return Object.fromEntries(names.map((name) => [name, deeper(schema.properties?.[name])]));
@@ -79,5 +79,5 @@ function sampleText({ pattern, format, contentEncoding, minLength = 0, maxLength
 function sampleNumber({ minimum, exclusiveMinimum, maximum, exclusiveMaximum, multipleOf = 1 }, pick) {
   const least = minimum ?? (exclusiveMinimum ?? -Infinity) + 1;
   const most = maximum ?? (exclusiveMaximum ?? Infinity) - 1;
-  return Math.min(Math.max(pick([1, 7]) * Math.ceil(multipleOf), least), most);
+  return Math.min(Math.ceil(Math.max(pick([1, 7]), least) / multipleOf) * multipleOf, most);
 }

@@ -52,7 +52,7 @@ async function tryDocument(bytes, counts) {
     const body = JSON.stringify({ caller: { id: "ifay_a", type: "ifay" }, skill_id: skill.id, inputs });
     const { error } = await (await handler.fetch(new Request(`${url}/invoke`, { method: "POST", body }))).json();
     // Our samples cannot match every pattern. Such a call goes past the provider's check, straight to the skill.
-    if (error?.details?.every?.(({ message }) => /pattern/.test(message))) {
+    if (error?.details?.every?.(({ message }) => / must match "/.test(message))) {
       counts.unchecked++;
       await skill.run(inputs, {});
     } else if (error) {

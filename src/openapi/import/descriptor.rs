@@ -20,6 +20,8 @@ use crate::{
 
 const SMALLEST_INPUTS_BYTES: usize = 1024;
 const MOST_TAGS: usize = 32;
+/// How many branches of a union are searched for a description.
+const MOST_BRANCHES: usize = 8;
 const FILE_NOTE: &str = "Give the file's bytes in base64.";
 
 #[derive(Clone, Copy)]
@@ -168,6 +170,8 @@ fn write_input<'m>(
 ) -> Result<InputMembers<'m>, String> {
     let mut description =
         input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
+    // A parameter has one type, which its schema widens. That of a union's first branch is the usual one.
+    let mut usual_types = if input.name == "body" { Types::OBJECT } else { Types::NONE };
     let (types, schema, is_file): (_, Option<Rc<str>>, _) = match input.shape {
         Shape::Text => (Types::STRING, None, false),
         Shape::File => (Types::STRING, Some(r#"{"type":"string","contentEncoding":"base64"}"#.into()), true),
@@ -177,13 +181,14 @@ fn write_input<'m>(
         }
         Shape::Schema(id) => {
             let schema = schemas.get(id)?;
-            description = description.or_else(|| schema.description.clone());
+            let branches: Vec<_> = schema.unions.iter().flatten().take(MOST_BRANCHES).filter_map(|id| schemas.get(*id).ok()).collect();
+            description = description.or_else(|| [&schema].into_iter().chain(&branches).find_map(|it| it.description.clone()));
+            usual_types = branches.first().and_then(|first| first.types).unwrap_or(usual_types);
             (schemas.possible_types(id)?, Some(writer.write(id, Direction::Request, share)?), schema.is_file)
         }
     };
-    let value_type =
-        if input.name == "body" && types.contains(Types::OBJECT) { Some("object") } else { types.names().next() };
-    let value_type = value_type.unwrap_or("string");
+    let usual_type = types.names().find(|name| *name != "null" && usual_types.names().any(|usual| usual == *name));
+    let value_type = usual_type.or(types.names().next()).unwrap_or("string");
     let description = description.unwrap_or_else(|| input.default_description.clone());
     // JSON may write a control character in six bytes, and the descriptor must still fit its limit.
     let description = description.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");

@@ -88,7 +88,9 @@ pub fn list<'a>(
                     additional.map(|(name, node)| (shortened(&name, limits::NAME_BYTES).to_ascii_uppercase(), node)),
                 );
                 operations.extend(methods.into_iter().map(|(method, node)| {
-                    let operation_id = node.object().text("operationId").map(|id| shortened(&id, limits::URL_BYTES));
+                    // Its path is copied several times, and many operations may share a long one.
+ node.spend(8 * path.len());
+ let operation_id = node.object().text("operationId").map(|id| shortened(&id, limits::URL_BYTES));
                     Operation { method, path: path.clone(), operation_id, node, shared_parameters, shared_servers }
                 }));
             }

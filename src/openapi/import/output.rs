@@ -90,14 +90,12 @@ fn best_offer<'a>(
     let swagger_schema = response.get("schema");
     let content = response.get("content").entries().into_iter().take(MOST_OFFERS);
     let mut offers: Vec<_> = content.map(|(name, media)| (name, media.object().get("schema"))).collect();
-    if offers.is_empty() {
-        let is_of_use = |name: &&Cow<str>| {
-            swagger_schema.is_present()
-                || !produces.iter().take(MOST_OFFERS).any(|it| Format::of(it) == Format::Json) && !name.contains('*')
-        };
-        offers.extend(produces.iter().take(MOST_OFFERS).filter(is_of_use).map(|name| (name.clone(), swagger_schema)));
-        offers.extend((offers.is_empty() && swagger_schema.is_present()).then(|| ("*/*".into(), swagger_schema)));
+    let produces = produces.iter().take(MOST_OFFERS);
+    // In Swagger, a response with no schema has no content. But a file's schema is often left out.
+    if swagger_schema.is_present() || produces.clone().all(|name| Format::of(name) != Format::Json && is_concrete(name)) {
+        offers.extend(produces.map(|name| (name.clone(), swagger_schema)));
     }
+    offers.extend((offers.is_empty() && swagger_schema.is_present()).then(|| (JSON.into(), swagger_schema)));
     let with_format = |(name, node): (Cow<'a, str>, Node<'a>)| {
         let schema = schemas.get(schemas.id_of(node)).unwrap_or_default();
         let is_structured = schema.has_children() || schema.types.is_some_and(|types| !types.is_only(Types::STRING));

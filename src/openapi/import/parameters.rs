@@ -52,8 +52,13 @@ pub fn declared<'a>(references: &References<'a>, lists: [Node<'a>; 2]) -> Result
     for node in lists.into_iter().flat_map(Node::items) {
         let object = references.resolve(node)?;
         let place = object.text("in").unwrap_or_default().to_ascii_lowercase();
-        let name = object.text("name").or_else(|| (place == "body").then(|| "body".into()));
-        let name = name.ok_or("A parameter has no name.")?;
+        let name = match object.text("name") {
+ Some(name) => name,
+ None if place == "body" => place.clone(),
+ None if object.get("required").is_true() => return Err("A required parameter has no name.".into()),
+ // Tools that export a collection of requests leave such blank rows in it.
+ None => continue,
+ };
         let key = (place.clone(), if place == "header" { name.to_ascii_lowercase() } else { name.clone() });
         let parameter = DeclaredParameter { name, place, object };
         let index = *places.entry(key).or_insert(parameters.len());

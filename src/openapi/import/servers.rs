@@ -12,6 +12,8 @@ use crate::{
 
 /// How many of a list of servers are considered.
 const MOST_SERVERS: usize = 32;
+/// What parsing a URL costs, in the document's steps.
+const STEPS_PER_URL: usize = 500;
 
 pub struct Servers {
     base_url: Option<Url>,
@@ -59,6 +61,7 @@ fn urls_in(servers: Node) -> Vec<String> {
                 server.node.spend(url.len());
             }
         }
+        server.node.spend(STEPS_PER_URL);
         Some(url)
     };
     servers.items().into_iter().take(MOST_SERVERS).filter_map(url_of).collect()

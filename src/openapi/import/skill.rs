@@ -78,6 +78,8 @@ impl<'c, 'a> Converter<'c, 'a> {
         let object = &self.references.resolve(operation.node)?;
         let server = self.servers.of(operation, object)?;
         let template = PathTemplate::read(&operation.path)?;
+        // Each variable of the path is looked for among the others.
+        object.node.spend(template.parts.len() * operation.path.len());
         let credentials = self.security.credentials_for(object);
 
         let mut inputs = Inputs::default();

@@ -61,6 +61,15 @@ impl<'a> Schemas<'a> {
 
     /// The error is a reason to skip an operation that needs this schema.
     pub fn get(&self, id: SchemaId) -> Result<Rc<Schema<'a>>, String> {
+        let schema = self.get_unmetered(id)?;
+        // The caller may go through any of its lists, and thousands of operations may share it.
+        let branches: usize = schema.unions.iter().map(Vec::len).sum();
+        self.references.root.spend(1 + branches + schema.properties.len() + schema.values.as_ref().map_or(0, Vec::len));
+        Ok(schema)
+    }
+
+    /// For a caller that limits its own work.
+    pub(super) fn get_unmetered(&self, id: SchemaId) -> Result<Rc<Schema<'a>>, String> {
         let entry = self.entries.borrow().get(id.0).cloned().ok_or("A schema is missing.")?;
         entry.schema.get_or_init(|| self.read(&entry).map(Rc::new)).clone()
     }

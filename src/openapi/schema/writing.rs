@@ -170,7 +170,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
 
     /// A broken reference in a reply's schema is no reason to lose the operation.
     fn get(&self, id: SchemaId) -> Result<Rc<Schema<'a>>, Stop> {
-        match self.schemas.get(id) {
+        match self.schemas.get_unmetered(id) {
             Err(_) if self.direction == Direction::Response => {
                 Ok(Rc::new(Schema { is_loose: true, ..Schema::default() }))
             }
@@ -179,7 +179,9 @@ impl<'s, 'a> Attempt<'s, 'a> {
     }
 
     fn check_size(&self) -> Result<(), Stop> {
-        if self.json.len() > self.form.max_bytes { Err(Stop::TooLarge) } else { Ok(()) }
+        // What is discarded is work too, and conditions inside conditions could make it endless.
+        let is_wasteful = self.discarded > 16 * self.form.max_bytes.max(INLINE_BYTES);
+        if self.json.len() > self.form.max_bytes || is_wasteful { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
     fn separate(&mut self) {
@@ -419,10 +421,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         if self.losses > losses {
             self.discard_from(start);
         }
-        // What is discarded is work too, and conditions inside conditions could make it endless.
-        if self.discarded > 16 * self.form.max_bytes.max(INLINE_BYTES) {
-            return Err(Stop::TooLarge);
-        }
+        
         Ok(self.losses == losses)
     }
 }

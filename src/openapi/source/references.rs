@@ -15,7 +15,7 @@ type Children<'a> = BTreeMap<Cow<'a, str>, Node<'a>>;
 
 /// Each error is a reason to skip the operation that has the reference.
 pub struct References<'a> {
-    root: Node<'a>,
+    pub root: Node<'a>,
     /// By the position of each value that a reference has led through. One may hold thousands of components.
     children: RefCell<BTreeMap<usize, Children<'a>>>,
 }
