@@ -11,7 +11,8 @@ use crate::json;
 
 /// Reads YAML as the value of an extension in a document.
 fn yaml(value: &str) -> Result<Value, String> {
-    let document = Document::read(format!("openapi: 3.1.0\nx: {value}").into()).map_err(|error| error.message.clone())?;
+    let document =
+        Document::read(format!("openapi: 3.1.0\nx: {value}").into()).map_err(|error| error.message.clone())?;
     Ok(serde_json::from_str(document.root().object().get("x").json.text()).unwrap())
 }
 
@@ -70,7 +71,8 @@ fn a_secret_is_hidden_however_it_is_escaped() {
 
 /// Replaces one value somewhere in the document.
 fn damage(value: &mut Value, random: &mut fastrand::Rng) {
-    let references = ["#/components/schemas/Pet", "#/paths/~1pets~1{id}", "#/components/schemas/Pet/allOf/0", "#", "a.json"];
+    let references =
+        ["#/components/schemas/Pet", "#/paths/~1pets~1{id}", "#/components/schemas/Pet/allOf/0", "#", "a.json"];
     let children: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(members) => members.values_mut().collect(),
@@ -81,7 +83,17 @@ fn damage(value: &mut Value, random: &mut fastrand::Rng) {
     }
     let reference = json!({ "$ref": random.choice(references) });
     let loops = [json!({ "not": reference }), json!({ "oneOf": [reference, reference, {}] }), reference];
-    let slips = [json!(null), json!(true), json!(-1.5), json!(""), json!("é{"), json!("array"), json!([]), json!([[1]]), json!({})];
+    let slips = [
+        json!(null),
+        json!(true),
+        json!(-1.5),
+        json!(""),
+        json!("é{"),
+        json!("array"),
+        json!([]),
+        json!([[1]]),
+        json!({}),
+    ];
     *value = random.choice(loops.into_iter().chain(slips).collect::<Vec<_>>()).unwrap();
 }
 

@@ -98,7 +98,8 @@ test("a JSON body has what the caller gave, null included, and no default", asyn
   const { method, text, headers } = await api.sent({ name: "a", tag: null, size: null });
   assert.deepEqual([method, text, headers["content-type"]], ["PATCH", '{"name":"a","tag":null}', "application/merge-patch+json"]);
   assert.deepEqual([(await api.sent({})).text, api.requests.at(-1).headers["content-type"]], ["", undefined]);
-  await assert.rejects(api.call({ tag: "b" }), { code: "VALIDATION_ERROR", message: /"name" is required/ });
+  await assert.rejects(api.call({ tag: "b" }), ({ details }) => details.code === "VALIDATION_ERROR" && /"name" is required/.test(details.message));
+ assert.match(api.skills[0].inputs[0].description, /Required if any field/);
   assert.equal((await importing(operationOf("post /a", bodyOf({ properties: { a: STRING } }))).sent({})).text, "{}");
 });
 
@@ -143,7 +144,7 @@ test("a reply is a JSON value, text, a file or null", async () => {
   const body = JSON.stringify({ caller: { id: "ifay_a", type: "ifay" }, skill_id: api.skills[0].id, inputs: {} });
   const envelope = await api.handler.fetch(new Request(`${api.urlOf()}/invoke`, { method: "POST", body }));
   assert.match(await envelope.text(), /"output":\{"id":9007199254740993\}/);
-  await assert.rejects(outputOf(undefined, "a".repeat(10 ** 5), "text/html", 404), ({ details }) => details.status === 404 && details.body.length < 66_000);
+  await assert.rejects(outputOf(undefined, "a".repeat(10 ** 5), "text/html", 404), ({ details: { details } }) => details.status === 404 && details.body.length < 66_000);
 });
 
 test("run's signal stops the request, even if fetch takes no notice", async () => {
@@ -183,7 +184,9 @@ test("Fastify accepts generated calls to the document that it wrote, and sees th
     const random = xoroshiro128plus(1);
     for (let round = 0; round < 100; round++) {
       const skill = api.skills[round % 4];
-      const inputs = sampleInputs(skill, (values) => values[uniformInt(random, 0, values.length - 1)]);
+      // Its Swagger does not say that a body is required.
+ const needed = skill.inputs.map((input) => ({ ...input, required: input.required || input.name === "lines" }));
+ const inputs = sampleInputs({ inputs: needed },, (values) => values[uniformInt(random, 0, values.length - 1)]);
       assert.deepEqual((await api.call(inputs, skill.id.slice("shop.".length))).output, inputs);
     }
   }

@@ -133,7 +133,7 @@ test("schemas become 2020-12, and a malformed keyword is left out", () => {
     [{ const: 1, not: { enum: [2] } }, { type: "integer", enum: [1], not: { enum: [2] } }],
     [{ type: "string", not: { pattern: "(?i)a" } }, undefined],
     [{ type: "string", pattern: "^\\d\\-$" }, { type: "string", pattern: "^\\d\\-$" }],
-    ...["(?i)a", "\\Aa\\z", "/^a$/", "\\p{Alpha}", 1].map((pattern) => [{ type: "string", pattern }, undefined]),
+    ...["(?i)a", "\\Aa\\z", "/^a$/", "\\p{Alnum}", 1].map((pattern) => [{ type: "string", pattern }, undefined]),
     [{ type: "integer", enum: ["a"], minimum: "1", multipleOf: 0, maxLength: -1, required: true, properties: [] }, undefined],
     [{ required: ["a", "a", "b"], properties: { a: { type: "text" }, b: { readOnly: true } } }, { type: "object", properties: { a: {} }, required: ["a"] }],
   ]) {

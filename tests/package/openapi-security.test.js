@@ -169,6 +169,6 @@ test("a redirect is followed only on the same origin, and never sends a write ag
     const api = importing(documentOf(paths, securedBy(SCHEMES.header)), { secrets: { key: KEY }, reply });
     const { output, details } = await api.call({}, name).catch((error) => error);
     assert.deepEqual(api.requests.map(({ method, url }) => `${method} ${url.replace(API, "")}`), expected);
-    assert.deepEqual(output ?? details, expected.length === 2 ? "manual" : { status, body: null, location });
+    assert.deepEqual(output ?? details.details, expected.length === 2 ? "manual" : { status, body: null, location });
   }
 });

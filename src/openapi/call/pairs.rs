@@ -39,10 +39,7 @@ impl Pairs {
         if is_deep || serialization.explode {
             self.name_bytes = self.name_bytes.saturating_add(styles::name_bytes(name.len(), value, is_deep));
         }
-        if self.name_bytes > limits::REPEATED_NAME_BYTES {
-            let limit = size_in_words(limits::REPEATED_NAME_BYTES);
-            return Err(format!("The input {} would make the request larger than {limit}.", quote(input)));
-        }
+        check_name_bytes(input, self.name_bytes)?;
         let pairs = styles::pairs(name, value, serialization, escape);
         // The keys of an exploded object become names, and the caller chooses those.
         let own = simplified(name);
@@ -63,6 +60,13 @@ impl Pairs {
     pub fn encoded(&self) -> impl Iterator<Item = String> {
         self.list.iter().map(|(name, value)| format!("{}={value}", encode_component(name)))
     }
+}
+
+pub fn check_name_bytes(input: &str, bytes: usize) -> Result<(), String> {
+    if bytes <= limits::REPEATED_NAME_BYTES {
+        return Ok(());
+    }
+    Err(format!("The input {} would make the request larger than {}.", quote(input), size_in_words(limits::REPEATED_NAME_BYTES)))
 }
 
 /// Servers differ in which names they take for the same. Some ignore case, and PHP reads `a.b` and `a_b[]` as `a_b`.

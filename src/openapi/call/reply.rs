@@ -118,8 +118,8 @@ fn refusal<'r>(reply: &Reply, secrets: &Secrets) -> Outcome<'r> {
     let status = reply.status;
     let location = reply.location.filter(|_| status < 400).map(|location| secrets.hide(location));
     let message = match location {
-        Some(_) => format!("The API answered with a redirect (status {status}), which was not followed. See details."),
-        None => format!("The API refused the call with the status {status}. See details."),
+        Some(_) => format!("The API answered with a redirect (status {status}), which was not followed."),
+        None => format!("The API refused the call with the status {status}."),
     };
     let details = Details { status, body: Json::between(&body, 0, body.len()), location };
     Outcome::Refusal { message, details: json::write(&details).into_text() }

@@ -2,19 +2,15 @@
 
 use super::{
     body,
-    pairs::Pairs,
-    styles::{self, query_escape, text_of},
+    pairs::{Pairs, check_name_bytes},
+    styles::{self, query_escape},
 };
 use crate::{
     address::{Url, encode_component, form},
     diagnostics::wording::quote,
     json::{Json, Kind, Names},
-    openapi::{
-        limits,
-        media::Format,
-        plan::{CallPlan, Location, Parameter, PathPart, Style, is_dot_segment},
-    },
-};
+    openapi::{ media::Format,
+        plan::{CallPlan, Location, Parameter, PathPart, Style, is_dot_segment}, }, validation::formats::is_header_name};
 
 pub struct Request {
     pub method: String,
@@ -84,21 +80,25 @@ impl<'c> Arguments<'c> {
 
     fn path(&self) -> Result<String, String> {
         let mut path = String::new();
-        let mut last_input = "";
+        let mut suspect = "";
         for part in &self.plan.path {
             match part {
                 PathPart::Text(text) => path.push_str(text),
                 PathPart::Variable(name) => {
                     let found = self.given(Location::Path).find(|(parameter, _)| parameter.name == *name);
-                    let (parameter, value) =
-                        found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
-                    last_input = &parameter.input;
-                    path.push_str(&path_value(parameter, value)?);
+                    let (parameter, value) = found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
+                    let text = path_value(parameter, value)?;
+                    if suspect.is_empty() || text.contains("..") || text == "." {
+                        suspect = &parameter.input;
+                    }
+                    path.push_str(&text);
                 }
             }
         }
-        // Two values, or a value and the text beside it, may make one together.
-        if path.split('/').any(is_dot_segment) { Err(leaves_its_place(last_input)) } else { Ok(path) }
+        // The whole path is checked, as a value and the text beside it may make a dot segment together. A value's
+        // slashes are escaped, but some proxies undo that before they resolve `..`.
+        let is_diverted = path.replace("%2F", "/").replace("%5C", "/").split('/').any(is_dot_segment);
+        if is_diverted { Err(leaves_its_place(suspect)) } else { Ok(path) }
     }
 
     fn query(&self) -> Result<String, String> {
@@ -147,17 +147,13 @@ impl<'c> Arguments<'c> {
 
 /// A declared name is a token already, and must not change. A property's name may be anything.
 fn cookie_name(name: &str) -> String {
-    if crate::validation::formats::is_header_name(name) { name.into() } else { encode_component(name) }
+    if is_header_name(name) { name.into() } else { encode_component(name) }
 }
 
 fn path_value(parameter: &Parameter, value: Json) -> Result<String, String> {
     let Parameter { input, name, serialization, .. } = parameter;
-    // A slash is escaped, but some proxies undo that before they resolve `..`.
-    let climbs = |token| text_of(token).split(['/', '\\']).any(|segment| matches!(segment, "." | ".."));
-    let is_too_long = serialization.style == Style::Matrix
-        && styles::name_bytes(name.len(), value, false) > limits::REPEATED_NAME_BYTES;
-    if is_too_long || value.tokens().filter(|token| token.kind() == Kind::String).any(climbs) {
-        return Err(leaves_its_place(input));
+    if serialization.style == Style::Matrix {
+        check_name_bytes(input, styles::name_bytes(name.len(), value, false))?;
     }
     let text = styles::expand(name, value, *serialization, encode_component);
     if text.is_empty() { Err(leaves_its_place(input)) } else { Ok(text) }

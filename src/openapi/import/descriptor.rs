@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     json::{self, Json},
+ limits::SCHEMA_STEPS,
     openapi::{
         limits,
-        schema::{Direction, SchemaWriter, Schemas, Types, shortened},
+        schema::{Direction, Room, SchemaWriter, Types, Written, shortened},
         source::Object,
     },
     validation::url_rules::is_plain_https,
@@ -22,7 +23,13 @@ const SMALLEST_INPUTS_BYTES: usize = 1024;
 const MOST_TAGS: usize = 32;
 /// How many branches of a union are searched for a description.
 const MOST_BRANCHES: usize = 8;
-const FILE_NOTE: &str = "Give the file's bytes in base64.";
+/// `checkSchemas` has one budget for a whole descriptor, and the engine gets only a part of what is left of it. Once
+/// the inputs have taken the first of these, the later ones do without the engine.
+const ENGINE_STEPS: usize = SCHEMA_STEPS / 5 * 3;
+const ALL_STEPS: usize = SCHEMA_STEPS / 4 * 3;
+const FILE_SCHEMA: &str = r#"{"type":"string","contentEncoding":"base64"}"#;
+const FILE_NOTE: &str = "(The file's bytes, in base64.)";
+const CONDITION_NOTE: &str = "(Required if any field of the body is given.)";
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -92,15 +99,16 @@ struct OutputMembers<'m> {
     description: Option<String>,
 }
 
-struct SchemaText(Rc<str>);
+struct SchemaText(Rc<Written>);
 
 impl Serialize for SchemaText {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Json::between(&self.0, 0, self.0.len()).serialize(serializer)
+        Json::between(&self.0.json, 0, self.0.json.len()).serialize(serializer)
     }
 }
 
-pub fn write(draft: &Draft, schemas: &Schemas, writer: &SchemaWriter, budget: Budget) -> Result<String, String> {
+pub fn write(draft: &Draft, writer: &SchemaWriter, budget: Budget) -> Result<String, String> {
+let schemas = writer.schemas;
     let Draft { id, version, label, operation, inputs, output } = *draft;
     let prose = |text: &str, max_bytes| schemas.platform.prose(text, max_bytes);
     let summary = operation.text("summary");
@@ -114,7 +122,7 @@ pub fn write(draft: &Draft, schemas: &Schemas, writer: &SchemaWriter, budget: Bu
         version,
         capability_type: "api",
         description: prose(&describe(operation, summary, label), budget.description_bytes),
-        inputs: write_inputs(inputs, schemas, writer, budget.inputs_bytes)?,
+        inputs: write_inputs(inputs, writer,, budget.inputs_bytes)?,
         output: OutputMembers {
             content_type: &output.content_type,
             schema: output_schema(output, writer, budget.output_bytes).map(SchemaText),
@@ -139,21 +147,21 @@ fn describe(operation: &Object, summary: Option<String>, label: &str) -> String 
 }
 
 /// Each input may take all of the room at first. That share is halved until they fit together, so only the largest lose.
-fn write_inputs<'m>(
-    inputs: &'m [Input],
-    schemas: &Schemas,
-    writer: &SchemaWriter,
-    max_bytes: usize,
-) -> Result<Vec<InputMembers<'m>>, String> {
+fn write_inputs<'m>(inputs: &'m [Input], writer: &SchemaWriter, max_bytes: usize) -> Result<Vec<InputMembers<'m>>, String> {
+    let steps_of = |members: &InputMembers| members.schema.as_ref().map_or(0, |schema| schema.0.steps);
     let mut share = max_bytes;
     'shares: loop {
         let mut written = Vec::new();
-        let mut bytes = 0;
+        let (mut bytes, mut steps) = (0, 0);
         for input in inputs {
-            let members = write_input(input, schemas, writer, share)?;
-            bytes += members.description.len() + members.schema.as_ref().map_or(0, |schema| schema.0.len());
+            let mut members = write_input(input, writer, Room { bytes: share, may_use_engine: true })?;
+            if steps + steps_of(&members) > ENGINE_STEPS {
+                members = write_input(input, writer, Room { bytes: share, may_use_engine: false })?;
+            }
+            bytes += members.description.len() + members.schema.as_ref().map_or(0, |schema| schema.0.json.len());
+            steps += steps_of(&members);
             written.push(members);
-            if bytes > max_bytes && share > max_bytes / inputs.len() / 4 {
+            if (bytes > max_bytes || steps > ALL_STEPS) && share > max_bytes / inputs.len() / 4 {
                 share /= 2;
                 continue 'shares;
             }
@@ -163,28 +171,24 @@ fn write_inputs<'m>(
 }
 
 fn write_input<'m>(
-    input: &'m Input,
-    schemas: &Schemas,
-    writer: &SchemaWriter,
-    share: usize,
-) -> Result<InputMembers<'m>, String> {
+    input: &'m Input, writer: &SchemaWriter, room: Room) -> Result<InputMembers<'m>, String> {
+ let schemas = writer.schemas;
     let mut description =
         input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
     // A parameter has one type, which its schema widens. That of a union's first branch is the usual one.
     let mut usual_types = if input.name == "body" { Types::OBJECT } else { Types::NONE };
-    let (types, schema, is_file): (_, Option<Rc<str>>, _) = match input.shape {
+    let (types, schema, is_file) = match input.shape {
         Shape::Text => (Types::STRING, None, false),
-        Shape::File => (Types::STRING, Some(r#"{"type":"string","contentEncoding":"base64"}"#.into()), true),
-        Shape::Anything => {
-            let names: Vec<_> = Types::ALL.names().collect();
-            (Types::ALL, Some(format!("{{\"type\":{}}}", json::write(&names)).into()), false)
-        }
+        Shape::File => (Types::STRING, Some(Rc::new(Written { json: FILE_SCHEMA.into(), steps: 0, is_cut: false })), true),
+        Shape::Anything => (Types::ALL, Some(Written::of_types(Types::ALL).into()), false),
         Shape::Schema(id) => {
             let schema = schemas.get(id)?;
-            let branches: Vec<_> = schema.unions.iter().flatten().take(MOST_BRANCHES).filter_map(|id| schemas.get(*id).ok()).collect();
-            description = description.or_else(|| [&schema].into_iter().chain(&branches).find_map(|it| it.description.clone()));
+            let branches: Vec<_> =
+                schema.unions.iter().flatten().take(MOST_BRANCHES).filter_map(|id| schemas.get(*id).ok()).collect();
+            description =
+                description.or_else(|| [&schema].into_iter().chain(&branches).find_map(|it| it.description.clone()));
             usual_types = branches.first().and_then(|first| first.types).unwrap_or(usual_types);
-            (schemas.possible_types(id)?, Some(writer.write(id, Direction::Request, share)?), schema.is_file)
+            (schemas.possible_types(id)?, Some(writer.write(id, Direction::Request, room)?), schema.is_file)
         }
     };
     let usual_type = types.names().find(|name| *name != "null" && usual_types.names().any(|usual| usual == *name));
@@ -192,24 +196,25 @@ fn write_input<'m>(
     let description = description.unwrap_or_else(|| input.default_description.clone());
     // JSON may write a control character in six bytes, and the descriptor must still fit its limit.
     let description = description.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");
-    let description = shortened(&description, share.max(16));
+    let description = shortened(&description, room.bytes.max(16));
+    let notes = [is_file.then_some(FILE_NOTE), input.is_required_with_body.then_some(CONDITION_NOTE)];
     let says_only_the_type =
         |schema: &str| schema.strip_prefix("{\"type\":\"").and_then(|it| it.strip_suffix("\"}")) == Some(value_type);
     Ok(InputMembers {
         name: &input.name,
         value_type,
-        description: if is_file { format!("{description} {FILE_NOTE}") } else { description },
+        description: notes.into_iter().flatten().fold(description, |text, note| format!("{text} {note}")),
         required: input.is_required,
-        schema: schema.filter(|schema| !says_only_the_type(schema)).map(SchemaText),
+        schema: schema.filter(|schema| !says_only_the_type(&schema.json)).map(SchemaText),
     })
 }
 
-fn output_schema(output: &Output, writer: &SchemaWriter, max_bytes: usize) -> Option<Rc<str>> {
-    match output.schemas[..] {
-        [] => None,
-        [only] if !output.may_be_empty => writer.write(only, Direction::Response, max_bytes).ok(),
-        _ => writer
-            .write(writer.schemas.union_of(&output.schemas, output.may_be_empty), Direction::Response, max_bytes)
-            .ok(),
-    }
+fn output_schema(output: &Output, writer: &SchemaWriter, bytes: usize) -> Option<Rc<Written>> {
+    let id = match output.schemas[..] {
+        [] => return None,
+        [only] if !output.may_be_empty => only,
+        _ => writer.schemas.union_of(&output.schemas, output.may_be_empty),
+    };
+    let within = |may_use_engine| writer.write(id, Direction::Response, Room { bytes, may_use_engine }).ok();
+    within(true).filter(|written| written.steps < (SCHEMA_STEPS - ALL_STEPS) / 2).or_else(|| within(false))
 }

@@ -89,8 +89,8 @@ pub fn list<'a>(
                 );
                 operations.extend(methods.into_iter().map(|(method, node)| {
                     // Its path is copied several times, and many operations may share a long one.
- node.spend(8 * path.len());
- let operation_id = node.object().text("operationId").map(|id| shortened(&id, limits::URL_BYTES));
+                    node.spend(8 * path.len());
+                    let operation_id = node.object().text("operationId").map(|id| shortened(&id, limits::URL_BYTES));
                     Operation { method, path: path.clone(), operation_id, node, shared_parameters, shared_servers }
                 }));
             }

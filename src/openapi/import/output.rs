@@ -92,7 +92,8 @@ fn best_offer<'a>(
     let mut offers: Vec<_> = content.map(|(name, media)| (name, media.object().get("schema"))).collect();
     let produces = produces.iter().take(MOST_OFFERS);
     // In Swagger, a response with no schema has no content. But a file's schema is often left out.
-    if swagger_schema.is_present() || produces.clone().all(|name| Format::of(name) != Format::Json && is_concrete(name)) {
+    if swagger_schema.is_present() || produces.clone().all(|name| Format::of(name) != Format::Json && is_concrete(name))
+    {
         offers.extend(produces.map(|name| (name.clone(), swagger_schema)));
     }
     offers.extend((offers.is_empty() && swagger_schema.is_present()).then(|| (JSON.into(), swagger_schema)));

@@ -53,12 +53,12 @@ pub fn declared<'a>(references: &References<'a>, lists: [Node<'a>; 2]) -> Result
         let object = references.resolve(node)?;
         let place = object.text("in").unwrap_or_default().to_ascii_lowercase();
         let name = match object.text("name") {
- Some(name) => name,
- None if place == "body" => place.clone(),
- None if object.get("required").is_true() => return Err("A required parameter has no name.".into()),
- // Tools that export a collection of requests leave such blank rows in it.
- None => continue,
- };
+            Some(name) => name,
+            None if place == "body" => place.clone(),
+            None if object.get("required").is_true() => return Err("A required parameter has no name.".into()),
+            // Tools that export a collection of requests leave such blank rows in it.
+            None => continue,
+        };
         let key = (place.clone(), if place == "header" { name.to_ascii_lowercase() } else { name.clone() });
         let parameter = DeclaredParameter { name, place, object };
         let index = *places.entry(key).or_insert(parameters.len());
@@ -123,7 +123,7 @@ pub fn add_inputs<'a>(
 
 fn input_for(name: &str, location: Location, is_required: bool, shape: Shape) -> Input {
     let default_description = format!("The {} parameter {name}.", location.name());
-    Input { name: name.into(), description: None, default_description, is_required, shape }
+    Input { name: name.into(), description: None, default_description, is_required, is_required_with_body: false, shape }
 }
 
 /// Returns where a parameter is sent and under which name, or `None` if it is not an input.

@@ -100,7 +100,7 @@ impl<'c, 'a> Converter<'c, 'a> {
             inputs: &inputs.list,
             output: &output,
         };
-        let members = descriptor::write(&draft, self.schemas, writer, budget)?;
+        let members = descriptor::write(&draft, writer, budget)?;
         if members.len() > limits::MEMBERS_BYTES {
             return Err("Its descriptor would be larger than 1 MiB.".into());
         }

@@ -1,11 +1,12 @@
 //! Turns a document's schemas, of any version, into JSON Schema 2020-12 that stands alone and fits a size.
 //!
 //! ```text
-//! a node ─► reading, once for each ─► Schema ─► writing, within a budget ─► JSON text
+//! a node ─► reading, once for each ─► Schema ─► fitting, which tries forms of writing ─► JSON text
 //! ```
 //!
 //! The API has the last word on a call. So wherever a schema is unclear, broken or too large, the result accepts more.
 
+mod fitting;
 mod keywords;
 mod model;
 mod reading;
@@ -16,4 +17,5 @@ pub use keywords::{Platform, shortened};
 pub use model::{Schema, SchemaId};
 pub use reading::Schemas;
 pub use types::Types;
-pub use writing::{Direction, SchemaWriter};
+pub use fitting::{Room, SchemaWriter};
+pub use writing::{Direction, Written};

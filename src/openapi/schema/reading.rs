@@ -45,7 +45,9 @@ pub struct Schemas<'a> {
 #[derive(Default)]
 struct Parts<'a> {
     objects: Vec<Object<'a>>,
-    positions: BTreeSet<usize>,
+ /// For each object, how many steps of `$ref` and `allOf` led to it.
+ depths: Vec<usize>,
+ positions: BTreeSet<usize>,
     unions: Vec<Vec<Node<'a>>>,
 }
 
@@ -158,7 +160,7 @@ impl<'a> Schemas<'a> {
             keywords::add_part(&mut schema, part, &self.platform);
         }
         self.add_unions(&mut schema, &parts);
-        self.add_object_keywords(&mut schema, &parts.objects);
+        self.add_object_keywords(&mut schema, &parts);
         self.add_array_keywords(&mut schema, &parts.objects);
         self.add_conditions(&mut schema, &parts.objects);
         keywords::finish(&mut schema);
@@ -169,28 +171,31 @@ impl<'a> Schemas<'a> {
     /// Follows `$ref` and `allOf`. Each object is taken once, so references that loop or multiply do no harm.
     fn find_parts(&self, sources: &[Node<'a>], schema: &mut Schema<'a>) -> Result<Parts<'a>, String> {
         let mut parts = Parts::default();
-        let mut pending: VecDeque<_> = sources.iter().copied().collect();
-        while let Some(node) = pending.pop_front() {
+        let mut pending: VecDeque<_> = sources.iter().map(|source| (*source, 0)).collect();
+ while let Some((node, depth)) = pending.pop_front() {
             if !parts.positions.insert(node.position()) || !node.spend(STEPS_PER_SCHEMA / 2) {
                 continue;
             }
             let part = node.object();
-            if let Some(reference) = part.get("$ref").text() {
-                pending.push_back(self.references.target(&reference)?);
+ let mut merged = Vec::new();
+ if let Some(reference) = part.get("$ref").text() {
+                merged.push(self.references.target(&reference)?);
                 schema.component.get_or_insert_with(|| component_name(&reference));
             }
-            pending.extend(part.get("allOf").items());
+            merged.extend(part.get("allOf").items());
             for keyword in ["anyOf", "oneOf"] {
                 let (nulls, others): (Vec<_>, Vec<_>) = part.get(keyword).items().into_iter().partition(is_null_type);
                 // The usual way to make a schema nullable in 3.1 needs no union, and so no engine.
                 schema.is_nullable |= !nulls.is_empty();
                 match others[..] {
-                    [] => pending.extend(nulls),
-                    [only] => pending.push_back(only),
+                    [] => merged.extend(nulls),
+ [only] => merged.push(only),
                     _ => parts.unions.push(others),
                 }
             }
-            parts.objects.push(part);
+            pending.extend(merged.into_iter().map(|node| (node, depth + 1)));
+ parts.objects.push(part);
+ parts.depths.push(depth);
         }
         Ok(parts)
     }
@@ -213,14 +218,15 @@ impl<'a> Schemas<'a> {
         }
     }
 
-    fn add_object_keywords(&self, schema: &mut Schema<'a>, parts: &[Object<'a>]) {
-        schema.properties = self.merged_map(parts, "properties");
+    fn add_object_keywords(&self, schema: &mut Schema<'a>, all: &Parts<'a>) {
+ let parts = &all.objects;
+ schema.properties = self.merged_map(all,, "properties");
         let mut seen = BTreeSet::new();
         schema.required = parts.iter().flat_map(|part| part.get("required").texts()).collect();
         schema.required.retain(|name| seen.insert(name.clone()));
         schema.property_names = self.merged(parts, "propertyNames");
 
-        schema.pattern_properties = self.merged_map(parts, "patternProperties");
+        schema.pattern_properties = self.merged_map(all, "patternProperties");
         let patterns = schema.pattern_properties.len();
         schema.pattern_properties.retain(|(pattern, _)| self.platform.is_usable_pattern(pattern));
         // A closed object would refuse the properties of a branch, or those of a pattern that we dropped.
@@ -252,17 +258,21 @@ impl<'a> Schemas<'a> {
         (!sources.is_empty()).then(|| self.id_of_all(sources))
     }
 
-    fn merged_map(&self, parts: &[Object<'a>], keyword: &str) -> Vec<(Cow<'a, str>, SchemaId)> {
-        let mut members: Vec<(Cow<str>, Vec<Node>)> = Vec::new();
+    /// The properties of a base come before those of what extends it.
+    fn merged_map(&self, parts: &Parts<'a>, keyword: &str) -> Vec<(Cow<'a, str>, SchemaId)> {
+        let mut members: Vec<(Cow<str>, Vec<Node>, usize)> = Vec::new();
         let mut places = BTreeMap::new();
-        for (name, node) in parts.iter().flat_map(|part| part.get(keyword).entries()) {
-            let index = *places.entry(name.clone()).or_insert(members.len());
-            match members.get_mut(index) {
-                Some((_, sources)) => sources.push(node),
-                None => members.push((name, vec![node])),
+        for (part, depth) in parts.objects.iter().zip(&parts.depths) {
+            for (name, node) in part.get(keyword).entries() {
+                let index = *places.entry(name.clone()).or_insert(members.len());
+                match members.get_mut(index) {
+                    Some((_, sources, _)) => sources.push(node),
+                    None => members.push((name, vec![node], *depth)),
+                }
             }
         }
-        members.into_iter().map(|(name, sources)| (name, self.id_of_all(sources))).collect()
+        let levels = members.chunk_by(|(.., left), (.., right)| left == right).rev();
+        levels.flatten().map(|(name, sources, _)| (name.clone(), self.id_of_all(sources.clone()))).collect()
     }
 }
 

@@ -1,34 +1,30 @@
-//! Writes a schema as JSON Schema 2020-12, in the most useful form that fits a number of bytes.
-//!
-//! The forms are tried in turn, and an attempt stops as soon as it is too large:
-//!
-//! 1. Everything inline, which seldom needs the engine.
-//! 2. Large and recursive components under `$defs`.
-//! 3. The same two without descriptions and notes.
-//! 4. Inline, and cut at the greatest depth that fits.
+//! Writes a schema as JSON Schema 2020-12, in one given form. It stops as soon as that is too large.
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::{BTreeMap, BTreeSet},
-    fmt::Write,
-    rc::Rc,
-};
+use std::{cell::Cell, collections::BTreeSet, fmt::Write, rc::Rc};
 
 use super::{
     model::{Condition, Schema, SchemaId},
     reading::Schemas,
     types::Types,
 };
+use crate::schema::keywords;
 
 /// Past this size, `$defs` are worth the engine that they need.
-const INLINE_BYTES: usize = 32 * 1024;
+pub const INLINE_BYTES: usize = 32 * 1024;
 /// A component of up to this size is inlined even where there are `$defs`.
 const SMALL_BYTES: usize = 1024;
 /// Each level is up to four of JSON, and a descriptor may have 100.
-const DEEPEST: usize = 18;
-/// A checker compiles each pattern, and tries every branch of a union on every branch of its items.
-const MOST_PATTERNS: usize = 400;
-const MOST_BRANCH_PAIRS: usize = 20_000;
+pub const DEEPEST: usize = 18;
+/// The engine tries every branch of a union on every branch of its items.
+const MOST_BRANCH_PAIRS: usize = 5000;
+
+// What `checkSchemas` spends on a schema, in the steps of `src/schema/budget.rs`. Each figure was measured by counting
+// how many copies of a schema one call could check, and then rounded up.
+const STEPS_PER_NESTED_BYTE: usize = 4;
+const ENGINE_STEPS: usize = 200_000;
+const ENGINE_STEPS_PER_BYTE: usize = 20;
+const ENGINE_STEPS_PER_OBJECT: usize = 2500;
+const ENGINE_STEPS_PER_PATTERN: usize = 15_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Direction {
@@ -36,87 +32,79 @@ pub enum Direction {
     Response,
 }
 
-pub struct SchemaWriter<'s, 'a> {
-    pub schemas: &'s Schemas<'a>,
-    /// By the schema, its direction and its budget. Many operations share a component.
-    written: RefCell<BTreeMap<(SchemaId, Direction, usize), Rc<str>>>,
-    /// The bytes of all attempts so far.
-    pub work: Cell<usize>,
-}
-
 #[derive(Clone, Copy)]
-struct Form {
-    max_bytes: usize,
-    has_notes: bool,
-    has_definitions: bool,
+pub struct Form {
+    pub direction: Direction,
+    pub max_bytes: usize,
+    pub may_use_engine: bool,
+    pub has_notes: bool,
+    pub has_definitions: bool,
     /// The depth from which a schema's children are left out.
-    cut_at: Option<usize>,
+    pub cut_at: Option<usize>,
 }
 
-enum Stop {
+pub struct Written {
+    pub json: String,
+    /// Roughly what it costs to compile.
+    pub steps: usize,
+    pub is_cut: bool,
+}
+
+impl Written {
+    pub fn of_types(types: Types) -> Self {
+        let mut json = String::from("{");
+        write_types(&mut json, types);
+        json.push('}');
+        Self { json, steps: 0, is_cut: false }
+    }
+}
+
+pub enum Stop {
     TooLarge,
     /// A `$ref` cannot be followed, for this reason.
     Broken(String),
 }
 
-impl<'s, 'a> SchemaWriter<'s, 'a> {
-    pub fn new(schemas: &'s Schemas<'a>) -> Self {
-        Self { schemas, written: RefCell::default(), work: Cell::default() }
-    }
+/// The root gets `types` in place of its own. The bytes that were tried are added to `work`.
+pub fn write(schemas: &Schemas, id: SchemaId, types: Types, form: Form, work: &Cell<usize>) -> Result<Written, Stop> {
+    let mut attempt = Attempt {
+        schemas,
+        form,
+        json: String::new(),
+        discarded: 0,
+        definitions: Vec::new(),
+        losses: 0,
+        is_cut: false,
+        tally: Tally::default(),
+    };
+    let outcome = attempt.root(id, types);
+    let Attempt { json, discarded, is_cut, tally, .. } = attempt;
+    work.set(work.get().saturating_add(discarded + json.len()));
+    outcome.map(|()| Written { steps: tally.steps(json.len()), json, is_cut })
+}
 
-    /// The root always has `type`, and no description, as its parameter has that. The error is a reason to skip.
-    pub fn write(&self, id: SchemaId, direction: Direction, max_bytes: usize) -> Result<Rc<str>, String> {
-        if let Some(text) = self.written.borrow().get(&(id, direction, max_bytes)) {
-            return Ok(text.clone());
-        }
-        let text: Rc<str> = self.best_form(id, direction, max_bytes)?.into();
-        self.written.borrow_mut().insert((id, direction, max_bytes), text.clone());
-        Ok(text)
-    }
+/// Counts what makes a schema costly to compile.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    needs_engine: bool,
+    /// Each byte counts once for each schema that it is in.
+    nested_bytes: usize,
+    objects: usize,
+    patterns: usize,
+    branches: usize,
+    item_references: usize,
+}
 
-    fn best_form(&self, id: SchemaId, direction: Direction, max_bytes: usize) -> Result<String, String> {
-        let types = self.schemas.possible_types(id)?;
-        let attempt = |form| {
-            let mut attempt = Attempt::new(self.schemas, direction, form);
-            let outcome = attempt.root(id, types);
-            self.work.set(self.work.get().saturating_add(attempt.discarded + attempt.json.len()));
-            match outcome {
-                Ok(()) => Ok(Some(attempt)),
-                Err(Stop::TooLarge) => Ok(None),
-                Err(Stop::Broken(reason)) => Err(reason),
-            }
-        };
-        for has_notes in [true, false] {
-            // Nobody needs the notes of an output in order to make a call, so they stay only where they cost little.
-            let max_bytes = if has_notes && direction == Direction::Response { max_bytes / 4 } else { max_bytes };
-            let inline =
-                Form { max_bytes: max_bytes.min(INLINE_BYTES), has_notes, has_definitions: false, cut_at: None };
-            for form in [inline, Form { max_bytes, has_definitions: true, ..inline }] {
-                if let Some(fitting) = attempt(form)? {
-                    return Ok(fitting.json);
-                }
-            }
-        }
-        let mut best = String::from("{");
-        write_types(&mut best, types);
-        best.push('}');
-        let has_notes = direction == Direction::Request;
-        let max_bytes = max_bytes.min(INLINE_BYTES);
-        for depth in 0..DEEPEST {
-            let form = Form { max_bytes, has_notes, has_definitions: false, cut_at: Some(depth) };
-            let Some(fitting) = attempt(form)? else { break };
-            best = fitting.json;
-            if !fitting.was_cut {
-                break;
-            }
-        }
-        Ok(best)
+impl Tally {
+    fn steps(self, bytes: usize) -> usize {
+        let parts = self.objects * ENGINE_STEPS_PER_OBJECT + self.patterns * ENGINE_STEPS_PER_PATTERN;
+        let engine = if self.needs_engine { ENGINE_STEPS + bytes * ENGINE_STEPS_PER_BYTE + parts } else { 0 };
+        engine + (self.nested_bytes + bytes) * STEPS_PER_NESTED_BYTE
     }
 }
 
 struct Attempt<'s, 'a> {
     schemas: &'s Schemas<'a>,
-    direction: Direction,
     form: Form,
     json: String,
     /// The work that does not show in `json`, in bytes.
@@ -125,29 +113,11 @@ struct Attempt<'s, 'a> {
     definitions: Vec<(SchemaId, String)>,
     /// How many times something was written that may accept more than the document says.
     losses: usize,
-    was_cut: bool,
-    patterns: usize,
-    branches: usize,
-    item_references: usize,
+    is_cut: bool,
+    tally: Tally,
 }
 
-impl<'s, 'a> Attempt<'s, 'a> {
-    fn new(schemas: &'s Schemas<'a>, direction: Direction, form: Form) -> Self {
-        Self {
-            schemas,
-            direction,
-            form,
-            json: String::new(),
-            discarded: 0,
-            definitions: Vec::new(),
-            losses: 0,
-            was_cut: false,
-            patterns: 0,
-            branches: 0,
-            item_references: 0,
-        }
-    }
-
+impl<'a> Attempt<'_, 'a> {
     fn root(&mut self, id: SchemaId, types: Types) -> Result<(), Stop> {
         self.json.push('{');
         self.keywords(&*self.get(id)?, Some(types), 0)?;
@@ -164,14 +134,14 @@ impl<'s, 'a> Attempt<'s, 'a> {
             self.json.push('}');
         }
         self.json.push('}');
-        let is_costly = self.patterns > MOST_PATTERNS || self.branches * self.item_references > MOST_BRANCH_PAIRS;
+        let is_costly = self.tally.branches * self.tally.item_references > MOST_BRANCH_PAIRS;
         if is_costly { Err(Stop::TooLarge) } else { self.check_size() }
     }
 
     /// A broken reference in a reply's schema is no reason to lose the operation.
     fn get(&self, id: SchemaId) -> Result<Rc<Schema<'a>>, Stop> {
         match self.schemas.get_unmetered(id) {
-            Err(_) if self.direction == Direction::Response => {
+            Err(_) if self.form.direction == Direction::Response => {
                 Ok(Rc::new(Schema { is_loose: true, ..Schema::default() }))
             }
             result => result.map_err(Stop::Broken),
@@ -182,6 +152,13 @@ impl<'s, 'a> Attempt<'s, 'a> {
         // What is discarded is work too, and conditions inside conditions could make it endless.
         let is_wasteful = self.discarded > 16 * self.form.max_bytes.max(INLINE_BYTES);
         if self.json.len() > self.form.max_bytes || is_wasteful { Err(Stop::TooLarge) } else { Ok(()) }
+    }
+
+    /// Returns whether to write a keyword that the schema has, and that only the engine checks.
+    fn takes_engine_keyword(&mut self) -> bool {
+        self.tally.needs_engine |= self.form.may_use_engine;
+        self.losses += usize::from(!self.form.may_use_engine);
+        self.form.may_use_engine
     }
 
     fn separate(&mut self) {
@@ -204,9 +181,10 @@ impl<'s, 'a> Attempt<'s, 'a> {
         if schema.is_false() {
             self.json.push_str("false");
         } else {
-            self.json.push('{');
-            self.keywords(&schema, schema.types, depth)?;
-            self.json.push('}');
+            let start = self.json.len();
+self.json.push('{'); self.keywords(&schema, schema.types, depth)?; self.json.push('}');
+self.tally.objects += 1;
+self.tally.nested_bytes += self.json.len() - start;
         }
         self.check_size()
     }
@@ -231,18 +209,19 @@ impl<'s, 'a> Attempt<'s, 'a> {
             name
         });
         self.losses += 1;
-        let _ = write!(self.json, r##"{{"$ref":"#/$defs/{name}"}}"##);
+self.tally.needs_engine = true;
+ let _ = write!(self.json, r##"{{"$ref":"#/$defs/{name}"}}"##);
         self.check_size()
     }
 
     fn inline_if_small(&mut self, id: SchemaId, depth: usize) -> Result<bool, Stop> {
-        let (start, form, counts) = (self.json.len(), self.form, (self.patterns, self.branches));
+        let (start, form, tally) = (self.json.len(), self.form, self.tally);
         self.form = Form { max_bytes: start + SMALL_BYTES, has_definitions: false, ..form };
         let outcome = self.inline(id, depth);
         self.form = form;
         if let Err(Stop::TooLarge) = outcome {
             self.discard_from(start);
-            (self.patterns, self.branches) = counts;
+            self.tally = tally;
             return Ok(false);
         }
         outcome.map(|()| true)
@@ -258,7 +237,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         types.into_iter().for_each(|types| write_types(&mut self.json, types));
         self.scalar_keywords(schema, depth)?;
         if self.form.cut_at == Some(depth) {
-            self.was_cut |= schema.has_children() || !schema.required.is_empty();
+            self.is_cut |= schema.has_children() || !schema.required.is_empty();
             self.losses += 1;
             return Ok(());
         }
@@ -273,13 +252,16 @@ impl<'s, 'a> Attempt<'s, 'a> {
             self.key("description");
             write_string(&mut self.json, description);
         }
-        if schema.is_file && self.direction == Direction::Request {
+        if schema.is_file && self.form.direction == Direction::Request {
             self.key("contentEncoding");
             self.json.push_str("\"base64\"");
         }
         let notes = if self.form.has_notes { &schema.notes[..] } else { &[] };
         for (keyword, value) in schema.constraints.iter().chain(notes) {
-            self.patterns += usize::from(*keyword == "pattern");
+            if keywords::plain(keyword).is_none() && !self.takes_engine_keyword() {
+                continue;
+            }
+            self.tally.patterns += usize::from(*keyword == "pattern");
             self.key(keyword);
             self.json.push_str(value);
         }
@@ -309,7 +291,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
             self.json.push('{');
             for (name, id) in &schema.properties {
                 let property = self.get(*id)?;
-                if if self.direction == Direction::Request { property.is_read_only } else { property.is_write_only } {
+                if if self.form.direction == Direction::Request { property.is_read_only } else { property.is_write_only } {
                     left_out.insert(name);
                     self.discarded += name.len() + 1;
                     self.losses += 1;
@@ -331,23 +313,29 @@ impl<'s, 'a> Attempt<'s, 'a> {
             }
             self.json.push(']');
         }
-        if !schema.pattern_properties.is_empty() {
+        if schema.property_names.is_some() && self.takes_engine_keyword() {
+ self.optional_child("propertyNames", schema.property_names, depth)?;
+ }
+ if !schema.pattern_properties.is_empty() {
+ // `additionalProperties` means something else without them.
+ if !self.takes_engine_keyword() { return Ok(()); }
             self.key("patternProperties");
             self.json.push('{');
             for (pattern, id) in &schema.pattern_properties {
-                self.patterns += 1;
+                self.tally.patterns += 1;
                 self.key(pattern);
                 self.child(*id, depth)?;
             }
             self.json.push('}');
         }
-        self.optional_child("additionalProperties", schema.additional_properties, depth)?;
-        self.optional_child("propertyNames", schema.property_names, depth)
+        self.optional_child("additionalProperties", schema.additional_properties, depth)
     }
 
     fn array_keywords(&mut self, schema: &Schema, depth: usize) -> Result<(), Stop> {
         let start = self.json.len();
-        if !schema.prefix_items.is_empty() {
+ if !schema.prefix_items.is_empty() {
+ // `items` means something else without them.
+ if !self.takes_engine_keyword() { return Ok(()); }
             self.key("prefixItems");
             self.json.push('[');
             for id in &schema.prefix_items {
@@ -357,7 +345,8 @@ impl<'s, 'a> Attempt<'s, 'a> {
             self.json.push(']');
         }
         self.optional_child("items", schema.items, depth)?;
-        self.item_references += usize::from(self.json.get(start..).is_some_and(|it| it.contains("{\"$ref\":")));
+        let has_reference = self.form.has_definitions && self.json.get(start..).is_some_and(|it| it.contains("{\"$ref\":"));
+        self.tally.item_references += usize::from(has_reference);
         Ok(())
     }
 
@@ -369,7 +358,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
 
     /// `oneOf` is written as `anyOf`. In real documents its branches often overlap, and it would refuse good values.
     fn unions(&mut self, schema: &Schema, depth: usize) -> Result<(), Stop> {
-        let Some((first, others)) = schema.unions.split_first() else { return Ok(()) };
+        let Some((first, others)) = schema.unions.split_first().filter(|_| self.takes_engine_keyword()) else { return Ok(()) };
         self.union(first, schema.is_nullable, depth)?;
         if !others.is_empty() {
             self.key("allOf");
@@ -389,7 +378,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         self.key("anyOf");
         self.json.push('[');
         for id in branches {
-            self.branches += 1;
+            self.tally.branches += 1;
             self.separate();
             self.inline(*id, depth)?;
         }
@@ -415,31 +404,36 @@ impl<'s, 'a> Attempt<'s, 'a> {
 
     /// Returns whether the keyword was written.
     fn exact_or_nothing(&mut self, keyword: &str, id: SchemaId, depth: usize) -> Result<bool, Stop> {
-        let (start, losses) = (self.json.len(), self.losses);
+        if !self.takes_engine_keyword() { return Ok(false); }
+ let (start, losses) = (self.json.len(), self.losses);
         self.key(keyword);
         self.inline(id, depth)?;
         if self.losses > losses {
             self.discard_from(start);
         }
-        
+
         Ok(self.losses == losses)
     }
 }
 
 /// It must be the first keyword of its object.
 fn write_types(json: &mut String, types: Types) {
-    let is_list = types.names().count() > 1;
+    let is_list = types.names().nth(1).is_some();
     json.push_str(if is_list { "\"type\":[" } else { "\"type\":" });
-    for (index, name) in types.names().enumerate() {
-        json.extend([if index > 0 { ",\"" } else { "\"" }, name, "\""]);
+    for name in types.names() {
+        write_string(json, name);
+        json.push(',');
     }
-    json.extend(is_list.then_some(']'));
+    json.pop();
+    if is_list {
+        json.push(']');
+    }
 }
 
 fn write_string(json: &mut String, text: &str) {
     if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
         json.push_str(&serde_json::to_string(text).unwrap_or_default());
     } else {
-        json.extend(["\"", text, "\""]);
+        json.push('"'); json.push_str(text); json.push('"');
     }
 }

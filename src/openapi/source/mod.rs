@@ -69,14 +69,15 @@ fn read_json_or_yaml(text: String) -> Result<IndexedJson, SkillError> {
     };
     let start = text.trim_start_matches('\u{feff}').trim_start();
     // YAML would take much broken JSON, such as that with comments or curly quotes, and misread it.
-    let is_meant_as_json = start.strip_prefix('{').is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
+    let is_meant_as_json =
+        start.strip_prefix('{').is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
     if is_meant_as_json || start.starts_with(['<', '\0']) {
         return Err(why_not_json(text.as_bytes()));
     }
     match yaml::to_json(&text) {
         // An alias can make the JSON deeper than the YAML was.
         Ok(json) => IndexedJson::new(json).map_err(|_| too_deep()),
-        
+
         Err(yaml::Error { reason, problem, line, column }) => {
             Err(refusal(reason, &format!("cannot be read as YAML (line {line}, column {column}): {problem}.")))
         }

@@ -63,9 +63,9 @@ export default {
     const document = operationOf("post /{status}", {}, securedBy({ type: "http", scheme: "bearer" }));
     const api = importing(document, { secrets: { key: KEY }, reply });
     const refusal = await rejection(api.call({ status: "401" }));
-    expect([refusal.code, refusal.details]).to.deep.equal(["EXECUTION_FAILED", { status: 401, body: { why: "No [redacted]" } }]);
+    expect(refusal.details).to.deep.include({ code: "EXECUTION_FAILED", details: { status: 401, body: { why: "No [redacted]" } } });
     const failure = await rejection(api.call({ status: "503" }));
-    expect([failure.message, failure.details]).to.satisfy(([message, details]) => !/503|No /.test(message) && !details);
+    expect(failure.details).to.deep.equal({ code: "EXECUTION_FAILED", message: "The skill failed. Its provider has the details." });
     expect(api.errors.map(({ message }) => message)).to.deep.equal([
       'The call to POST /{status} got the status 503: {"why":"No [redacted]"}',
     ]);
