@@ -52,11 +52,20 @@ impl Secrets {
     }
 
     pub fn hide_in_bytes<'t>(&self, bytes: &'t [u8]) -> Cow<'t, [u8]> {
+        self.replace(bytes, |_| REDACTED.into())
+    }
+
+    /// For a binary file, whose offsets must stay as they are.
+    pub fn mask<'t>(&self, bytes: &'t [u8]) -> Cow<'t, [u8]> {
+        self.replace(bytes, |length| vec![b'*'; length])
+    }
+
+    fn replace<'t>(&self, bytes: &'t [u8], replacement: fn(usize) -> Vec<u8>) -> Cow<'t, [u8]> {
         let mut hidden = Vec::new();
         let mut rest = bytes;
         while let Some(found) = self.find(rest) {
             hidden.extend_from_slice(rest.get(..found.start).unwrap_or_default());
-            hidden.extend_from_slice(REDACTED.as_bytes());
+            hidden.extend(replacement(found.len()));
             rest = rest.get(found.end..).unwrap_or_default();
         }
         if hidden.is_empty() {

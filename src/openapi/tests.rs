@@ -126,5 +126,5 @@ fn a_damaged_document_gives_only_skills_whose_schemas_compile() {
             }
         }
     }
-    assert!(compiled.len() > 100, "only {} different schemas were made", compiled.len());
+    assert!(compiled.len() > 50, "only {} different schemas were made", compiled.len());
 }

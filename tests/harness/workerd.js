@@ -19,7 +19,7 @@ export async function startWorker(consumer, entry, compatibilityDate = "2026-04-
     cf: false,
     compatibilityDate,
     modulesRoot: folder,
-    modules: [...modules("ESModule", ".js"), ...modules("CompiledWasm", ".wasm")],
+    modules: [...modules("ESModule", ".js"), ...modules("CompiledWasm", ".wasm"), ...modules("Text", ".yaml")],
     ...options,
   });
   return {

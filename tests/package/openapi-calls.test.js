@@ -82,24 +82,46 @@ test("a call goes to the nearest server, and baseUrl replaces them all", async (
   const servers = (...urls) => ({ servers: urls.map((url) => ({ url })) });
   const paths = {
     "/a?v=2#one": { get: { operationId: "a" } },
-    "/b c": { ...servers("http://b.example/", "https://b.example/"), get: { operationId: "b" }, put: { operationId: "c", ...servers("/x", "//c.example") } },
+    "/b c": {
+      ...servers("http://b.example/", "https://b.example/"),
+      get: { operationId: "b" },
+      put: { operationId: "c", ...servers("/x", "//c.example") },
+    },
   };
   const urlsWith = async (options) => {
     const api = importing(documentOf(paths), options);
-    return Promise.all(["a", "b", "c"].map((name) => api.call({}, name))).then(() => api.requests.map(({ url }) => url).toSorted());
+    return Promise.all(["a", "b", "c"].map((name) => api.call({}, name))).then(() =>
+      api.requests.map(({ url }) => url).toSorted(),
+    );
   };
   assert.deepEqual(await urlsWith(), [`${API}/v1/a?v=2`, "https://b.example/b%20c", "https://c.example/b%20c"]);
-  assert.deepEqual(await urlsWith({ baseUrl: new URL("https://d.example/e/") }), ["a?v=2", "b%20c", "b%20c"].map((end) => `https://d.example/e/${end}`));
+  assert.deepEqual(
+    await urlsWith({ baseUrl: new URL("https://d.example/e/") }),
+    ["a?v=2", "b%20c", "b%20c"].map((end) => `https://d.example/e/${end}`),
+  );
 });
 
 test("a JSON body has what the caller gave, null included, and no default", async () => {
-  const schema = { required: ["name"], properties: { name: STRING, size: { type: "integer", default: 1 }, tag: { type: "string", nullable: true } } };
-  const api = importing(operationOf("patch /a", { requestBody: { content: { "application/xml": {}, "application/merge-patch+json": { schema } } } }));
+  const schema = {
+    required: ["name"],
+    properties: { name: STRING, size: { type: "integer", default: 1 }, tag: { type: "string", nullable: true } },
+  };
+  const api = importing(
+    operationOf("patch /a", {
+      requestBody: { content: { "application/xml": {}, "application/merge-patch+json": { schema } } },
+    }),
+  );
   const { method, text, headers } = await api.sent({ name: "a", tag: null, size: null });
-  assert.deepEqual([method, text, headers["content-type"]], ["PATCH", '{"name":"a","tag":null}', "application/merge-patch+json"]);
+  assert.deepEqual(
+    [method, text, headers["content-type"]],
+    ["PATCH", '{"name":"a","tag":null}', "application/merge-patch+json"],
+  );
   assert.deepEqual([(await api.sent({})).text, api.requests.at(-1).headers["content-type"]], ["", undefined]);
-  await assert.rejects(api.call({ tag: "b" }), ({ details }) => details.code === "VALIDATION_ERROR" && /"name" is required/.test(details.message));
- assert.match(api.skills[0].inputs[0].description, /Required if any field/);
+  await assert.rejects(
+    api.call({ tag: "b" }),
+    ({ details }) => details.code === "VALIDATION_ERROR" && /"name" is required/.test(details.message),
+  );
+  assert.match(api.skills[0].inputs[0].description, /Required if any field/);
   assert.equal((await importing(operationOf("post /a", bodyOf({ properties: { a: STRING } }))).sent({})).text, "{}");
 });
 
@@ -112,9 +134,18 @@ test("a body is sent as a form, as parts, as text or as bytes", async () => {
   const encoding = { files: { contentType: "image/*, image/png" } };
   const both = { requestBody: { content: { [FORM]: { schema }, "multipart/form-data": { schema, encoding } } } };
   const parts = await partsOf(await send(both, { ...inputs, files: ["AP8=", "-_8"] }));
-  assert.deepEqual(parts.slice(0, 3), [["tags", "a b"], ["tags", "c"], ["owner", '{"id":1}']]);
-  const files = await Promise.all(parts.slice(3).map(async ([, file]) => [file.type, ...new Uint8Array(await file.arrayBuffer())]));
-  assert.deepEqual(files, [["image/png", 0, 255], ["image/png", 251, 255]]);
+  assert.deepEqual(parts.slice(0, 3), [
+    ["tags", "a b"],
+    ["tags", "c"],
+    ["owner", '{"id":1}'],
+  ]);
+  const files = await Promise.all(
+    parts.slice(3).map(async ([, file]) => [file.type, ...new Uint8Array(await file.arrayBuffer())]),
+  );
+  assert.deepEqual(files, [
+    ["image/png", 0, 255],
+    ["image/png", 251, 255],
+  ]);
 
   const xml = await send(bodyOf({ type: "object" }, "application/xml"), { body: "<é/>" });
   assert.deepEqual([xml.text, xml.headers["content-type"]], ["<é/>", "application/xml"]);
@@ -123,13 +154,17 @@ test("a body is sent as a form, as parts, as text or as bytes", async () => {
 
   const field = (name, type) => ({ name, in: "formData", type });
   assert.equal((await send({ parameters: [field("a", "array")] }, { a: [1, 2] }, SWAGGER)).text, "a=1,2");
-  const [[, text], [, file]] = await partsOf(await send({ parameters: [field("a", "string"), field("b", "file")] }, { a: "x", b: "eQ==" }, SWAGGER));
+  const [[, text], [, file]] = await partsOf(
+    await send({ parameters: [field("a", "string"), field("b", "file")] }, { a: "x", b: "eQ==" }, SWAGGER),
+  );
   assert.deepEqual([text, await file.text()], ["x", "y"]);
 });
 
 test("a reply is a JSON value, text, a file or null", async () => {
-  const reply = (body, type, status) => () => new Response(body, { status, headers: type ? { "content-type": type } : {} });
-  const outputOf = async (declared, ...args) => (await importing(operationOf("get /a", declared && replyOf(declared)), { reply: reply(...args) }).call()).output;
+  const reply = (body, type, status) => () =>
+    new Response(body, { status, headers: type ? { "content-type": type } : {} });
+  const outputOf = async (declared, ...args) =>
+    (await importing(operationOf("get /a", declared && replyOf(declared)), { reply: reply(...args) }).call()).output;
   const bytes = Uint8Array.of(255, 0);
   assert.equal(await outputOf(undefined, null, undefined, 204), null);
   assert.deepEqual(await outputOf(undefined, "\uFEFF[1]", "application/vnd.a+json"), [1]);
@@ -144,7 +179,10 @@ test("a reply is a JSON value, text, a file or null", async () => {
   const body = JSON.stringify({ caller: { id: "ifay_a", type: "ifay" }, skill_id: api.skills[0].id, inputs: {} });
   const envelope = await api.handler.fetch(new Request(`${api.urlOf()}/invoke`, { method: "POST", body }));
   assert.match(await envelope.text(), /"output":\{"id":9007199254740993\}/);
-  await assert.rejects(outputOf(undefined, "a".repeat(10 ** 5), "text/html", 404), ({ details: { details } }) => details.status === 404 && details.body.length < 66_000);
+  await assert.rejects(
+    outputOf(undefined, "a".repeat(10 ** 5), "text/html", 404),
+    ({ details: { details } }) => details.status === 404 && details.body.length < 66_000,
+  );
 });
 
 test("run's signal stops the request, even if fetch takes no notice", async () => {
@@ -159,9 +197,17 @@ test("run's signal stops the request, even if fetch takes no notice", async () =
 test("Fastify accepts generated calls to the document that it wrote, and sees the values that were given", async (t) => {
   const object = (properties, required) => ({ type: "object", properties, required });
   const count = { type: "integer", minimum: 1, maximum: 50 };
-  const echo = ({ params, query, headers, body }) => ({ ...params, ...query, ...body, ...(headers["x-mode"] && { "x-mode": headers["x-mode"] }) });
+  const echo = ({ params, query, headers, body }) => ({
+    ...params,
+    ...query,
+    ...body,
+    ...(headers["x-mode"] && { "x-mode": headers["x-mode"] }),
+  });
   const securitySchemes = { key: { type: "apiKey", in: "header", name: "x-key" } };
-  for (const settings of [{ openapi: { components: { securitySchemes }, security: [{ key: [] }] } }, { swagger: { securityDefinitions: securitySchemes, security: [{ key: [] }] } }]) {
+  for (const settings of [
+    { openapi: { components: { securitySchemes }, security: [{ key: [] }] } },
+    { swagger: { securityDefinitions: securitySchemes, security: [{ key: [] }] } },
+  ]) {
     const app = Fastify({ ajv: { customOptions: { useDefaults: false } } });
     t.after(() => app.close());
     await app.register(swagger, settings);
@@ -169,10 +215,25 @@ test("Fastify accepts generated calls to the document that it wrote, and sees th
     app.addSchema({ $id: "line", ...object({ sku: { type: "string", minLength: 2 }, count }, ["sku"]) });
     const params = object({ shop: STRING, id: count });
     const headers = object({ "x-mode": { type: "string", enum: ["live", "test"] } }, ["x-mode"]);
-    const querystring = object({ text: STRING, tags: { type: "array", items: STRING }, all: { type: "boolean" }, limit: { ...count, default: 5 } }, ["text"]);
+    const querystring = object(
+      {
+        text: STRING,
+        tags: { type: "array", items: STRING },
+        all: { type: "boolean" },
+        limit: { ...count, default: 5 },
+      },
+      ["text"],
+    );
     // Fastify's Swagger leaves out `collectionFormat`, whose default is not how it reads an array.
     if (settings.swagger) delete querystring.properties.tags;
-    const body = object({ lines: { type: "array", minItems: 1, items: { $ref: "line#" } }, note: STRING, due: { type: "string", format: "date" } }, ["lines"]);
+    const body = object(
+      {
+        lines: { type: "array", minItems: 1, items: { $ref: "line#" } },
+        note: STRING,
+        due: { type: "string", format: "date" },
+      },
+      ["lines"],
+    );
     app.get("/shops/:shop/orders/:id", { schema: { params, querystring, headers } }, echo);
     app.put("/shops/:shop/orders/:id", { schema: { params, body } }, echo);
     app.delete("/shops/:shop/orders/:id", { schema: { params, headers } }, echo);
@@ -185,8 +246,8 @@ test("Fastify accepts generated calls to the document that it wrote, and sees th
     for (let round = 0; round < 100; round++) {
       const skill = api.skills[round % 4];
       // Its Swagger does not say that a body is required.
- const needed = skill.inputs.map((input) => ({ ...input, required: input.required || input.name === "lines" }));
- const inputs = sampleInputs({ inputs: needed },, (values) => values[uniformInt(random, 0, values.length - 1)]);
+      const needed = skill.inputs.map((input) => ({ ...input, required: input.required || input.name === "lines" }));
+      const inputs = sampleInputs({ inputs: needed }, (values) => values[uniformInt(random, 0, values.length - 1)]);
       assert.deepEqual((await api.call(inputs, skill.id.slice("shop.".length))).output, inputs);
     }
   }

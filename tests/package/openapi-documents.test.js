@@ -2,7 +2,21 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { API, KEY, bodyOf, client, consumer, documentOf, fromOpenApi, importing, operationOf, plain, ref, replyOf, securedBy } from "../harness/openapi.js";
+import {
+  API,
+  KEY,
+  bodyOf,
+  client,
+  consumer,
+  documentOf,
+  fromOpenApi,
+  importing,
+  operationOf,
+  plain,
+  ref,
+  replyOf,
+  securedBy,
+} from "../harness/openapi.js";
 
 const SAMPLE = readFileSync(new URL("../samples/openapi.yaml", import.meta.url), "utf8");
 const STRING = { type: "string" };
@@ -28,7 +42,10 @@ test("the sample document gives these skills", () => {
   const { provider, skills, skipped } = plain(fromOpenApi(SAMPLE));
   assert.deepEqual([provider, skipped], [{ name: "Pet shelter" }, []]);
   const names = ["listPets", "addPet", "changePet", "delete-pets-id", "getPhoto", "setPhoto"];
-  assert.deepEqual(skills.map(({ id }) => id), names.map((name) => `example.pets.api.${name}`));
+  assert.deepEqual(
+    skills.map(({ id }) => id),
+    names.map((name) => `example.pets.api.${name}`),
+  );
   assert.deepEqual(skills[1], {
     id: "example.pets.api.addPet",
     name: "Add a pet",
@@ -36,17 +53,38 @@ test("the sample document gives these skills", () => {
     capability_type: "api",
     description: "Add a pet\n\nThe pet is listed at once.\nIts name may have accents, as in Chloé.",
     inputs: [
-      { name: "name", type: "string", description: "What the pet is called", required: true, schema: { type: "string", minLength: 1 } },
-      { name: "born", type: "string", description: "The body's field born.", required: false, schema: { type: ["string", "null"], format: "date", examples: ["2020-05-17"] } },
-      { name: "weight", type: "number", description: "The body's field weight.", required: false, schema: { type: "number", exclusiveMinimum: 0 } },
+      {
+        name: "name",
+        type: "string",
+        description: "What the pet is called",
+        required: true,
+        schema: { type: "string", minLength: 1 },
+      },
+      {
+        name: "born",
+        type: "string",
+        description: "The body's field born.",
+        required: false,
+        schema: { type: ["string", "null"], format: "date", examples: ["2020-05-17"] },
+      },
+      {
+        name: "weight",
+        type: "number",
+        description: "The body's field weight.",
+        required: false,
+        schema: { type: "number", exclusiveMinimum: 0 },
+      },
     ],
     output: { content_type: "application/json", description: "Added" },
     access: "public",
   });
-  assert.deepEqual(skills[0].inputs.map(({ schema, default: value }) => [schema, value]), [
-    [{ type: "integer", minimum: 1, maximum: 100, default: 20 }, undefined],
-    [{ type: "array", items: { type: "string", enum: ["no", "se", "dk"] } }, undefined],
-  ]);
+  assert.deepEqual(
+    skills[0].inputs.map(({ schema, default: value }) => [schema, value]),
+    [
+      [{ type: "integer", minimum: 1, maximum: 100, default: 20 }, undefined],
+      [{ type: "array", items: { type: "string", enum: ["no", "se", "dk"] } }, undefined],
+    ],
+  );
   assert.deepEqual(skills[0].output.schema.items.required, ["id", "name"]);
   assert.equal(skills[3].description, "Deprecated. DELETE /pets/{id}");
   assert.equal(skills[4].output.content_type, "image/png");
@@ -61,15 +99,30 @@ test("a file as people save it gives the same skills as a clean one", () => {
   const value = withInput({ type: "string", description: "é" });
   const text = JSON.stringify(value, null, "\t");
   const repeated = text.replace('"paths"', '"paths": {"/b": {"get": {}}}, "paths"');
-  for (const variant of [text, saved(text), new TextEncoder().encode(text).buffer, Buffer.from(`..${text}`).subarray(2), repeated]) {
+  for (const variant of [
+    text,
+    saved(text),
+    new TextEncoder().encode(text).buffer,
+    Buffer.from(`..${text}`).subarray(2),
+    repeated,
+  ]) {
     assert.deepEqual(plain(fromOpenApi(variant)), plain(fromOpenApi(value)));
   }
 });
 
 test("ids are unique, and depend neither on the order of the document nor on include", () => {
-  const paths = [["/b", "get/it"], ["/c", "get-it"], ["/a", "get it"], ["/d", "獲得"], ["/e", "x".repeat(300)], ["/f", "x".repeat(301)]];
+  const paths = [
+    ["/b", "get/it"],
+    ["/c", "get-it"],
+    ["/a", "get it"],
+    ["/d", "獲得"],
+    ["/e", "x".repeat(300)],
+    ["/f", "x".repeat(301)],
+  ];
   const idsOf = (list, options) => {
-    const document = documentOf(Object.fromEntries(list.map(([path, operationId]) => [path, { get: { operationId } }])));
+    const document = documentOf(
+      Object.fromEntries(list.map(([path, operationId]) => [path, { get: { operationId } }])),
+    );
     return fromOpenApi(document, { idPrefix: "p", ...options }).skills.map(({ id }) => id);
   };
   const ids = idsOf(paths);
@@ -78,26 +131,54 @@ test("ids are unique, and depend neither on the order of the document nor on inc
   assert.deepEqual(idsOf(paths.toReversed()), ids.toReversed());
   assert.deepEqual(idsOf(paths, { include: ({ path }) => path === "/a" }), [ids[2]]);
   const prefixWith = (baseUrl) => idsOf([["/a", "a"]], { idPrefix: undefined, baseUrl })[0];
-  assert.deepEqual([undefined, "https://eu.shop.example", "http://127.0.0.1:80"].map(prefixWith), ["com.example.api.a", "example.shop.eu.a", "com.example.api.a"]);
+  assert.deepEqual([undefined, "https://eu.shop.example", "http://127.0.0.1:80"].map(prefixWith), [
+    "com.example.api.a",
+    "example.shop.eu.a",
+    "com.example.api.a",
+  ]);
 });
 
 test("include is told of each operation, and what it leaves out is not listed as skipped", () => {
   const asked = [];
   const { skills, skipped } = fromOpenApi(SAMPLE, { include: (one) => asked.push(one) && one.method === "DELETE" });
   assert.deepEqual([skills.length, skipped, asked.length], [1, [], 6]);
-  assert.deepEqual(asked[0], { method: "GET", path: "/pets", operationId: "listPets", tags: ["pets"], summary: "List pets", deprecated: false });
+  assert.deepEqual(asked[0], {
+    method: "GET",
+    path: "/pets",
+    operationId: "listPets",
+    tags: ["pets"],
+    summary: "List pets",
+    deprecated: false,
+  });
   assert.equal(asked[3].deprecated, true);
 });
 
 test("parameters keep their names, and a later one of the same name gets its place in front", () => {
   const parameter = (name, place, more) => ({ name, in: place, schema: STRING, ...more });
   const shared = [parameter("id", "path"), parameter("page", "query")];
-  const own = [parameter("id", "query"), parameter("page", "query", { required: true }), parameter("id", "cookie"), parameter("unused", "path"), parameter("", "query"), parameter("host", "query")];
-  const headers = ["Authorization", "cookie", "HOST", "Content-Length", "X-Tenant", "X-Key", "X-Trace"].map((name) => parameter(name, "header", { required: true }));
+  const own = [
+    parameter("id", "query"),
+    parameter("page", "query", { required: true }),
+    parameter("id", "cookie"),
+    parameter("unused", "path"),
+    parameter("", "query"),
+    parameter("host", "query"),
+  ];
+  const headers = ["Authorization", "cookie", "HOST", "Content-Length", "X-Tenant", "X-Key", "X-Trace"].map((name) =>
+    parameter(name, "header", { required: true }),
+  );
   const paths = { "/{id}/{forgotten}": { parameters: shared, get: { parameters: [...own, ...headers] } } };
   const document = documentOf(paths, securedBy({ type: "apiKey", in: "header", name: "x-key" }));
   const options = { access: "public", secrets: { key: KEY }, headers: { "x-tenant": "a" } };
-  assert.deepEqual(namesOf(document, options), ["id!", "page!", "query_id", "cookie_id", "host", "X-Trace!", "forgotten!"]);
+  assert.deepEqual(namesOf(document, options), [
+    "id!",
+    "page!",
+    "query_id",
+    "cookie_id",
+    "host",
+    "X-Trace!",
+    "forgotten!",
+  ]);
 });
 
 test("an object body gives its properties as inputs, and any other is the input body", () => {
@@ -122,27 +203,66 @@ test("an object body gives its properties as inputs, and any other is the input 
 test("schemas become 2020-12, and a malformed keyword is left out", () => {
   for (const [written, expected] of [
     [{}, { type: EVERY_TYPE }],
-    [{ type: "string", nullable: true, enum: ["a"] }, { type: ["string", "null"], enum: ["a", null] }],
+    [
+      { type: "string", nullable: true, enum: ["a"] },
+      { type: ["string", "null"], enum: ["a", null] },
+    ],
     [{ anyOf: [ref("Name"), { type: "null" }] }, { type: ["string", "null"], maxLength: 9 }],
-    [{ allOf: [ref("Name"), { maxLength: 5 }, { maxLength: 7 }], "x-nullable": true }, { type: ["string", "null"], maxLength: 5 }],
+    [
+      { allOf: [ref("Name"), { maxLength: 5 }, { maxLength: 7 }], "x-nullable": true },
+      { type: ["string", "null"], maxLength: 5 },
+    ],
     [{ oneOf: [STRING, { type: "integer" }] }, { type: ["string", "integer"] }],
-    [{ oneOf: [ref("Name"), { type: "integer", minimum: 1 }] }, { type: ["string", "integer"], anyOf: [{ type: "string", maxLength: 9 }, { type: "integer", minimum: 1 }] }],
-    [{ type: "number", maximum: 5, exclusiveMaximum: true, minimum: 1, exclusiveMinimum: false }, { type: "number", exclusiveMaximum: 5, minimum: 1 }],
-    [{ type: "array", items: [STRING], xml: {}, "x-a": 1 }, { type: "array", prefixItems: [STRING] }],
-    [{ type: "string", enum: [1, true] }, { type: "string", enum: ["1", "true"] }],
-    [{ const: 1, not: { enum: [2] } }, { type: "integer", enum: [1], not: { enum: [2] } }],
+    [
+      { oneOf: [ref("Name"), { type: "integer", minimum: 1 }] },
+      {
+        type: ["string", "integer"],
+        anyOf: [
+          { type: "string", maxLength: 9 },
+          { type: "integer", minimum: 1 },
+        ],
+      },
+    ],
+    [
+      { type: "number", maximum: 5, exclusiveMaximum: true, minimum: 1, exclusiveMinimum: false },
+      { type: "number", exclusiveMaximum: 5, minimum: 1 },
+    ],
+    [
+      { type: "array", items: [STRING], xml: {}, "x-a": 1 },
+      { type: "array", prefixItems: [STRING] },
+    ],
+    [
+      { type: "string", enum: [1, true] },
+      { type: "string", enum: ["1", "true"] },
+    ],
+    [
+      { const: 1, not: { enum: [2] } },
+      { type: "integer", enum: [1], not: { enum: [2] } },
+    ],
     [{ type: "string", not: { pattern: "(?i)a" } }, undefined],
-    [{ type: "string", pattern: "^\\d\\-$" }, { type: "string", pattern: "^\\d\\-$" }],
+    [
+      { type: "string", pattern: "^\\d\\-$" },
+      { type: "string", pattern: "^\\d\\-$" },
+    ],
     ...["(?i)a", "\\Aa\\z", "/^a$/", "\\p{Alnum}", 1].map((pattern) => [{ type: "string", pattern }, undefined]),
-    [{ type: "integer", enum: ["a"], minimum: "1", multipleOf: 0, maxLength: -1, required: true, properties: [] }, undefined],
-    [{ required: ["a", "a", "b"], properties: { a: { type: "text" }, b: { readOnly: true } } }, { type: "object", properties: { a: {} }, required: ["a"] }],
+    [
+      { type: "integer", enum: ["a"], minimum: "1", multipleOf: 0, maxLength: -1, required: true, properties: [] },
+      undefined,
+    ],
+    [
+      { required: ["a", "a", "b"], properties: { a: { type: "text" }, b: { readOnly: true } } },
+      { type: "object", properties: { a: {} }, required: ["a"] },
+    ],
   ]) {
     assert.deepEqual(schemaOf(written, { Name: { type: "string", maxLength: 9 } }), expected, JSON.stringify(written));
   }
 });
 
 test("a recursive schema is checked at any depth, and a subtype does not loop through its base", async () => {
-  const Tree = { type: "object", properties: { size: { type: "integer" }, children: { type: "array", items: ref("Tree") } } };
+  const Tree = {
+    type: "object",
+    properties: { size: { type: "integer" }, children: { type: "array", items: ref("Tree") } },
+  };
   const api = importing(withInput(ref("Tree"), { Tree }));
   const deep = (size) => range(30, () => 0).reduce((child) => ({ children: [child] }), { size });
   await api.call({ value: deep(1) });
@@ -169,7 +289,10 @@ test("a schema that loops, multiplies or is huge keeps its operation, and gives 
     [chain(20_000, next), "a"],
     [chain(5000, (index) => ({ type: "array", items: next(index) })), [[[]]]],
     [{ n0: { enum: range(200_000, (index) => `value ${index}`) } }, "value 7"],
-    [{ n0: { properties: named(5000, (index) => ({ pattern: `^a{${index}}$`, description: "b".repeat(300) })) } }, { n1: "a" }],
+    [
+      { n0: { properties: named(5000, (index) => ({ pattern: `^a{${index}}$`, description: "b".repeat(300) })) } },
+      { n1: "a" },
+    ],
     [{ n0: { properties: named(300, () => ({ properties: named(100, () => ({ minimum: 1 })) })) } }, {}],
   ]) {
     const api = importing(withInput(ref("n0"), schemas));
@@ -177,14 +300,22 @@ test("a schema that loops, multiplies or is huge keeps its operation, and gives 
     assert.equal((await api.sent({ value })).text, JSON.stringify({ value }));
   }
   const text = { type: "string", description: "\u0001é".repeat(2000), pattern: "^[a-z]+$" };
-  const wide = importing(operationOf("post /a", bodyOf({ properties: named(999, () => ref("text")) }), { components: { schemas: { text } } }));
+  const wide = importing(
+    operationOf("post /a", bodyOf({ properties: named(999, () => ref("text")) }), {
+      components: { schemas: { text } },
+    }),
+  );
   await assertSound(wide);
   assert.equal(wide.skills[0].inputs.length, 999);
 });
 
 test("where every operation reaches a large schema, each gets less of it", () => {
-  const large = { properties: named(1500, () => ({ properties: named(4, () => ({ description: "Some words", minimum: 1 })) })) };
-  const paths = Object.fromEntries(range(400, (index) => [`/${index}`, { post: bodyOf({ type: "array", items: ref("large") }) }]));
+  const large = {
+    properties: named(1500, () => ({ properties: named(4, () => ({ description: "Some words", minimum: 1 })) })),
+  };
+  const paths = Object.fromEntries(
+    range(400, (index) => [`/${index}`, { post: bodyOf({ type: "array", items: ref("large") }) }]),
+  );
   const { skills } = fromOpenApi(documentOf(paths, { components: { schemas: { large } } }));
   assert.equal(skills.length, 400);
   assert.ok(JSON.stringify(skills).length < 25 * 2 ** 20);
@@ -194,33 +325,64 @@ test("an output's schema covers every successful response, or is left out", () =
   const json = (schema) => ({ content: { "application/json": { schema } } });
   const object = { type: "object", properties: { a: STRING, password: { writeOnly: true } } };
   const outputOf = (responses) => fromOpenApi(operationOf("get /a", { responses })).skills[0].output;
-  assert.deepEqual(outputOf({ 200: json(object), 204: {}, 404: json(STRING) }).schema, { type: ["object", "null"], properties: { a: STRING } });
+  assert.deepEqual(outputOf({ 200: json(object), 204: {}, 404: json(STRING) }).schema, {
+    type: ["object", "null"],
+    properties: { a: STRING },
+  });
   assert.deepEqual(outputOf({ 200: json(STRING), 202: json({ type: "integer" }) }).schema.type, ["string", "integer"]);
-  for (const responses of [{ 200: json(object), 202: {} }, { default: json(object) }, { 200: { $ref: "other.yaml" } }, { 200: json(ref("Gone")) }]) {
+  for (const responses of [
+    { 200: json(object), 202: {} },
+    { default: json(object) },
+    { 200: { $ref: "other.yaml" } },
+    { 200: json(ref("Gone")) },
+  ]) {
     assert.deepEqual(outputOf(responses), { content_type: "application/json" });
   }
   const typeOf = (...args) => outputOf(replyOf(...args).responses).content_type;
-  assert.deepEqual([typeOf("*/*", object), typeOf("text/csv; charset=utf-8"), typeOf("image/*")], ["application/json", "text/csv", "application/octet-stream"]);
+  assert.deepEqual(
+    [typeOf("*/*", object), typeOf("text/csv; charset=utf-8"), typeOf("image/*")],
+    ["application/json", "text/csv", "application/octet-stream"],
+  );
 });
 
 test("a mistake costs only its own operation, and the reason says what it is", () => {
   const cases = {
-    "post /file": [bodyOf({ properties: { a: { items: { $ref: "pet.yaml#/Pet" } } } }), /"pet.yaml#\/Pet" leads to another file\. Bundle/],
+    "post /file": [
+      bodyOf({ properties: { a: { items: { $ref: "pet.yaml#/Pet" } } } }),
+      /"pet.yaml#\/Pet" leads to another file\. Bundle/,
+    ],
     "post /gone": [bodyOf(ref("Gone")), /leads to nothing/],
     "get /circle": [{ parameters: [{ $ref: "#/paths/~1circle/get/parameters/0" }] }, /in a circle/],
     "get /body": [bodyOf({ properties: { a: STRING } }), /cannot send with GET/],
     "trace /a": [{}, /fetch cannot send/],
     "get /{open": [{}, /never closed/],
     "get /a/%2E./b": [{}, /segment/],
-    "get /header": [{ parameters: [{ name: "a b", in: "header", required: true }] }, /"a b" has a name that HTTP does not allow/],
+    "get /header": [
+      { parameters: [{ name: "a b", in: "header", required: true }] },
+      /"a b" has a name that HTTP does not allow/,
+    ],
     "get /server": [{ servers: [{ url: "/relative" }] }, /"\/relative" is not a whole http\(s\) URL/],
     "get /text": ["words", /not an object/],
   };
-  const paths = { "/other": { $ref: "paths.yaml" }, "x-note": 1, "/ok": { get: { requestBody: { content: bodyOf(STRING).requestBody.content } }, head: bodyOf({ type: "object" }) } };
-  for (const [route, [operation]] of Object.entries(cases)) paths[route.split(" ")[1]] = { [route.split(" ")[0]]: operation };
+  const paths = {
+    "/other": { $ref: "paths.yaml" },
+    "x-note": 1,
+    "/ok": { get: { requestBody: { content: bodyOf(STRING).requestBody.content } }, head: bodyOf({ type: "object" }) },
+  };
+  for (const [route, [operation]] of Object.entries(cases))
+    paths[route.split(" ")[1]] = { [route.split(" ")[0]]: operation };
   const { skills, skipped } = fromOpenApi(documentOf(paths));
-  assert.deepEqual(skills.map(({ name, inputs }) => [name, inputs]), [["GET /ok", []], ["HEAD /ok", []]]);
-  assert.deepEqual(skipped.map(({ method, path }) => `${method.toLowerCase()} ${path}`), [...Object.keys(cases), "* /other"]);
+  assert.deepEqual(
+    skills.map(({ name, inputs }) => [name, inputs]),
+    [
+      ["GET /ok", []],
+      ["HEAD /ok", []],
+    ],
+  );
+  assert.deepEqual(
+    skipped.map(({ method, path }) => `${method.toLowerCase()} ${path}`),
+    [...Object.keys(cases), "* /other"],
+  );
   Object.values(cases).forEach(([, reason], index) => assert.match(skipped[index].reason, reason));
 });
 
@@ -244,7 +406,11 @@ test("what is not OpenAPI, or is past a limit, is refused with its cause", () =>
     ["[".repeat(100_000), "too-deep", /200 levels/],
     [`a: ${"[".repeat(220)}${"]".repeat(220)}`, "too-deep", /200 levels/],
     [`openapi: 3.0.0\na0: &a0 lol\n${aliases}`, "too-large", /aliases multiply/],
-    [{ openapi: "3.0.0", a: range(40, () => 0).reduce((inner) => [inner, inner], "lol") }, "too-large", /aliases that multiply/],
+    [
+      { openapi: "3.0.0", a: range(40, () => 0).reduce((inner) => [inner, inner], "lol") },
+      "too-large",
+      /aliases that multiply/,
+    ],
     [cycle, "too-deep", /cycle/],
     [repeats, "too-large", /\$refs that multiply/],
   ]) {
@@ -273,7 +439,11 @@ test("a misused option is a TypeError that says how to fix it, and shows no secr
     [{}, /names no server. Give the API's address as baseUrl/, { ...operationOf("get /a"), servers: [] }],
     [{}, /Read or await it first/, Promise.resolve(SAMPLE)],
   ]) {
-    assert.throws(() => fromOpenApi(document, options), (error) => error instanceof TypeError && message.test(error.message) && !error.message.includes(KEY), String(message));
+    assert.throws(
+      () => fromOpenApi(document, options),
+      (error) => error instanceof TypeError && message.test(error.message) && !error.message.includes(KEY),
+      String(message),
+    );
   }
   const { access, auth, timeout_ms } = fromOpenApi(SAMPLE, { auth: { type: "api_key" }, timeoutMs: 5 }).skills[0];
   assert.deepEqual([access, auth, timeout_ms], ["restricted", { type: "api_key" }, 5]);
@@ -282,10 +452,19 @@ test("a misused option is a TypeError that says how to fix it, and shows no secr
 test("a document from a URL may name only its own origin, and the command line is asked for each secret", async () => {
   const { importOpenApi } = await consumer.load("node_modules/skill-sharing/dist/js/openapi/import.js");
   const [urls, asked] = [[], []];
-  const options = { fetch: ({ url }) => (urls.push(url), new Response()), secrets: (scheme) => void asked.push(scheme) };
-  const from = (servers, more) => importOpenApi({ ...operationOf("get /a", {}, securedBy({})), servers }, { ...options, ...more }, { documentUrl: `${API}/docs/api.json` });
+  const options = {
+    fetch: ({ url }) => (urls.push(url), new Response()),
+    secrets: (scheme) => void asked.push(scheme),
+  };
+  const from = (servers, more) =>
+    importOpenApi(
+      { ...operationOf("get /a", {}, securedBy({})), servers },
+      { ...options, ...more },
+      { documentUrl: `${API}/docs/api.json` },
+    );
   const foreign = { url: "https://other.example" };
-  for (const servers of [undefined, [{ url: "../v2" }], [foreign, { url: `${API}/v3/` }]]) await from(servers).skills[0].run({}, {});
+  for (const servers of [undefined, [{ url: "../v2" }], [foreign, { url: `${API}/v3/` }]])
+    await from(servers).skills[0].run({}, {});
   await from([foreign], { baseUrl: "https://mine.example" }).skills[0].run({}, {});
   assert.deepEqual(urls, [`${API}/a`, `${API}/v2/a`, `${API}/v3/a`, "https://mine.example/a"]);
   assert.deepEqual(asked, ["key", "key", "key", "key"]);

@@ -66,7 +66,11 @@ pub fn check_name_bytes(input: &str, bytes: usize) -> Result<(), String> {
     if bytes <= limits::REPEATED_NAME_BYTES {
         return Ok(());
     }
-    Err(format!("The input {} would make the request larger than {}.", quote(input), size_in_words(limits::REPEATED_NAME_BYTES)))
+    Err(format!(
+        "The input {} would make the request larger than {}.",
+        quote(input),
+        size_in_words(limits::REPEATED_NAME_BYTES)
+    ))
 }
 
 /// Servers differ in which names they take for the same. Some ignore case, and PHP reads `a.b` and `a_b[]` as `a_b`.

@@ -91,8 +91,8 @@ fn output<'r>(plan: &CallPlan, reply: &Reply<'r>, secrets: &Secrets) -> Outcome<
     if let Some(text) = text.filter(|text| is_text || !(plan.may_return_file || text.contains('\0'))) {
         return Outcome::Text(secrets.hide(text.strip_prefix('\u{feff}').unwrap_or(text)));
     }
-    // Changing an image or an archive would ruin it.
-    let bytes = if is_text || text.is_some() { secrets.hide_in_bytes(reply.body) } else { reply.body.into() };
+
+    let bytes = if is_text || text.is_some() { secrets.hide_in_bytes(reply.body) } else { secrets.mask(reply.body) };
     let content_type =
         if reply.content_type.is_empty() { BYTES.into() } else { secrets.hide(reply.content_type).into_owned() };
     if plan.may_return_file {

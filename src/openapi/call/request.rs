@@ -9,8 +9,12 @@ use crate::{
     address::{Url, encode_component, form},
     diagnostics::wording::quote,
     json::{Json, Kind, Names},
-    openapi::{ media::Format,
-        plan::{CallPlan, Location, Parameter, PathPart, Style, is_dot_segment}, }, validation::formats::is_header_name};
+    openapi::{
+        media::Format,
+        plan::{CallPlan, Location, Parameter, PathPart, Style, is_dot_segment},
+    },
+    validation::formats::is_header_name,
+};
 
 pub struct Request {
     pub method: String,
@@ -86,7 +90,8 @@ impl<'c> Arguments<'c> {
                 PathPart::Text(text) => path.push_str(text),
                 PathPart::Variable(name) => {
                     let found = self.given(Location::Path).find(|(parameter, _)| parameter.name == *name);
-                    let (parameter, value) = found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
+                    let (parameter, value) =
+                        found.ok_or_else(|| format!("The path needs a value for {}.", quote(name)))?;
                     let text = path_value(parameter, value)?;
                     if suspect.is_empty() || text.contains("..") || text == "." {
                         suspect = &parameter.input;

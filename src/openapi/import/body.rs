@@ -110,8 +110,14 @@ impl<'a> DeclaredBody<'a> {
             (Some(own), Format::Text | Format::Bytes) => Some(format!("{default_description} {own}")),
             (own, _) => own.clone(),
         };
-        let input =
-            Input { name: "body".into(), description, default_description, is_required: self.is_required, is_required_with_body: false, shape };
+        let input = Input {
+            name: "body".into(),
+            description,
+            default_description,
+            is_required: self.is_required,
+            is_required_with_body: false,
+            shape,
+        };
         body.input = Some(inputs.add("body", input)?);
         Ok(Some(body))
     }
@@ -177,8 +183,12 @@ fn add_field_input(
     inputs: &mut Inputs,
 ) -> Result<String, String> {
     let default_description = format!("The body's field {}.", field.name);
-    let (is_required, is_required_with_body) = (field.is_required && is_body_required, field.is_required && !is_body_required);
-    inputs.add(location, Input { name: field.name.clone(), description, default_description, is_required, is_required_with_body, shape })
+    let (is_required, is_required_with_body) =
+        (field.is_required && is_body_required, field.is_required && !is_body_required);
+    inputs.add(
+        location,
+        Input { name: field.name.clone(), description, default_description, is_required, is_required_with_body, shape },
+    )
 }
 
 /// A property's name, and its schema unless it is only listed as required.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     json::{self, Json},
- limits::SCHEMA_STEPS,
+    limits::SCHEMA_STEPS,
     openapi::{
         limits,
         schema::{Direction, Room, SchemaWriter, Types, Written, shortened},
@@ -108,7 +108,7 @@ impl Serialize for SchemaText {
 }
 
 pub fn write(draft: &Draft, writer: &SchemaWriter, budget: Budget) -> Result<String, String> {
-let schemas = writer.schemas;
+    let schemas = writer.schemas;
     let Draft { id, version, label, operation, inputs, output } = *draft;
     let prose = |text: &str, max_bytes| schemas.platform.prose(text, max_bytes);
     let summary = operation.text("summary");
@@ -122,7 +122,7 @@ let schemas = writer.schemas;
         version,
         capability_type: "api",
         description: prose(&describe(operation, summary, label), budget.description_bytes),
-        inputs: write_inputs(inputs, writer,, budget.inputs_bytes)?,
+        inputs: write_inputs(inputs, writer, budget.inputs_bytes)?,
         output: OutputMembers {
             content_type: &output.content_type,
             schema: output_schema(output, writer, budget.output_bytes).map(SchemaText),
@@ -147,7 +147,11 @@ fn describe(operation: &Object, summary: Option<String>, label: &str) -> String 
 }
 
 /// Each input may take all of the room at first. That share is halved until they fit together, so only the largest lose.
-fn write_inputs<'m>(inputs: &'m [Input], writer: &SchemaWriter, max_bytes: usize) -> Result<Vec<InputMembers<'m>>, String> {
+fn write_inputs<'m>(
+    inputs: &'m [Input],
+    writer: &SchemaWriter,
+    max_bytes: usize,
+) -> Result<Vec<InputMembers<'m>>, String> {
     let steps_of = |members: &InputMembers| members.schema.as_ref().map_or(0, |schema| schema.0.steps);
     let mut share = max_bytes;
     'shares: loop {
@@ -170,16 +174,17 @@ fn write_inputs<'m>(inputs: &'m [Input], writer: &SchemaWriter, max_bytes: usize
     }
 }
 
-fn write_input<'m>(
-    input: &'m Input, writer: &SchemaWriter, room: Room) -> Result<InputMembers<'m>, String> {
- let schemas = writer.schemas;
+fn write_input<'m>(input: &'m Input, writer: &SchemaWriter, room: Room) -> Result<InputMembers<'m>, String> {
+    let schemas = writer.schemas;
     let mut description =
         input.description.as_ref().map(|text| schemas.platform.prose(text, limits::DESCRIPTION_BYTES));
     // A parameter has one type, which its schema widens. That of a union's first branch is the usual one.
     let mut usual_types = if input.name == "body" { Types::OBJECT } else { Types::NONE };
     let (types, schema, is_file) = match input.shape {
         Shape::Text => (Types::STRING, None, false),
-        Shape::File => (Types::STRING, Some(Rc::new(Written { json: FILE_SCHEMA.into(), steps: 0, is_cut: false })), true),
+        Shape::File => {
+            (Types::STRING, Some(Rc::new(Written { json: FILE_SCHEMA.into(), steps: 0, is_cut: false })), true)
+        }
         Shape::Anything => (Types::ALL, Some(Written::of_types(Types::ALL).into()), false),
         Shape::Schema(id) => {
             let schema = schemas.get(id)?;

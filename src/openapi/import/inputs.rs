@@ -11,8 +11,8 @@ pub struct Input {
     /// For when neither has one.
     pub default_description: String,
     pub is_required: bool,
- /// Whether it is a required field of a body that may be left out.
- pub is_required_with_body: bool,
+    /// Whether it is a required field of a body that may be left out.
+    pub is_required_with_body: bool,
     pub shape: Shape,
 }
 

@@ -123,7 +123,14 @@ pub fn add_inputs<'a>(
 
 fn input_for(name: &str, location: Location, is_required: bool, shape: Shape) -> Input {
     let default_description = format!("The {} parameter {name}.", location.name());
-    Input { name: name.into(), description: None, default_description, is_required, is_required_with_body: false, shape }
+    Input {
+        name: name.into(),
+        description: None,
+        default_description,
+        is_required,
+        is_required_with_body: false,
+        shape,
+    }
 }
 
 /// Returns where a parameter is sent and under which name, or `None` if it is not an input.

@@ -13,9 +13,9 @@ mod reading;
 mod types;
 mod writing;
 
+pub use fitting::{Room, SchemaWriter};
 pub use keywords::{Platform, shortened};
 pub use model::{Schema, SchemaId};
 pub use reading::Schemas;
 pub use types::Types;
-pub use fitting::{Room, SchemaWriter};
 pub use writing::{Direction, Written};

@@ -45,9 +45,9 @@ pub struct Schemas<'a> {
 #[derive(Default)]
 struct Parts<'a> {
     objects: Vec<Object<'a>>,
- /// For each object, how many steps of `$ref` and `allOf` led to it.
- depths: Vec<usize>,
- positions: BTreeSet<usize>,
+    /// For each object, how many steps of `$ref` and `allOf` led to it.
+    depths: Vec<usize>,
+    positions: BTreeSet<usize>,
     unions: Vec<Vec<Node<'a>>>,
 }
 
@@ -172,13 +172,13 @@ impl<'a> Schemas<'a> {
     fn find_parts(&self, sources: &[Node<'a>], schema: &mut Schema<'a>) -> Result<Parts<'a>, String> {
         let mut parts = Parts::default();
         let mut pending: VecDeque<_> = sources.iter().map(|source| (*source, 0)).collect();
- while let Some((node, depth)) = pending.pop_front() {
+        while let Some((node, depth)) = pending.pop_front() {
             if !parts.positions.insert(node.position()) || !node.spend(STEPS_PER_SCHEMA / 2) {
                 continue;
             }
             let part = node.object();
- let mut merged = Vec::new();
- if let Some(reference) = part.get("$ref").text() {
+            let mut merged = Vec::new();
+            if let Some(reference) = part.get("$ref").text() {
                 merged.push(self.references.target(&reference)?);
                 schema.component.get_or_insert_with(|| component_name(&reference));
             }
@@ -189,13 +189,13 @@ impl<'a> Schemas<'a> {
                 schema.is_nullable |= !nulls.is_empty();
                 match others[..] {
                     [] => merged.extend(nulls),
- [only] => merged.push(only),
+                    [only] => merged.push(only),
                     _ => parts.unions.push(others),
                 }
             }
             pending.extend(merged.into_iter().map(|node| (node, depth + 1)));
- parts.objects.push(part);
- parts.depths.push(depth);
+            parts.objects.push(part);
+            parts.depths.push(depth);
         }
         Ok(parts)
     }
@@ -219,8 +219,8 @@ impl<'a> Schemas<'a> {
     }
 
     fn add_object_keywords(&self, schema: &mut Schema<'a>, all: &Parts<'a>) {
- let parts = &all.objects;
- schema.properties = self.merged_map(all,, "properties");
+        let parts = &all.objects;
+        schema.properties = self.merged_map(all, "properties");
         let mut seen = BTreeSet::new();
         schema.required = parts.iter().flat_map(|part| part.get("required").texts()).collect();
         schema.required.retain(|name| seen.insert(name.clone()));

@@ -182,9 +182,11 @@ impl<'a> Attempt<'_, 'a> {
             self.json.push_str("false");
         } else {
             let start = self.json.len();
-self.json.push('{'); self.keywords(&schema, schema.types, depth)?; self.json.push('}');
-self.tally.objects += 1;
-self.tally.nested_bytes += self.json.len() - start;
+            self.json.push('{');
+            self.keywords(&schema, schema.types, depth)?;
+            self.json.push('}');
+            self.tally.objects += 1;
+            self.tally.nested_bytes += self.json.len() - start;
         }
         self.check_size()
     }
@@ -209,8 +211,8 @@ self.tally.nested_bytes += self.json.len() - start;
             name
         });
         self.losses += 1;
-self.tally.needs_engine = true;
- let _ = write!(self.json, r##"{{"$ref":"#/$defs/{name}"}}"##);
+        self.tally.needs_engine = true;
+        let _ = write!(self.json, r##"{{"$ref":"#/$defs/{name}"}}"##);
         self.check_size()
     }
 
@@ -291,7 +293,11 @@ self.tally.needs_engine = true;
             self.json.push('{');
             for (name, id) in &schema.properties {
                 let property = self.get(*id)?;
-                if if self.form.direction == Direction::Request { property.is_read_only } else { property.is_write_only } {
+                if if self.form.direction == Direction::Request {
+                    property.is_read_only
+                } else {
+                    property.is_write_only
+                } {
                     left_out.insert(name);
                     self.discarded += name.len() + 1;
                     self.losses += 1;
@@ -314,11 +320,13 @@ self.tally.needs_engine = true;
             self.json.push(']');
         }
         if schema.property_names.is_some() && self.takes_engine_keyword() {
- self.optional_child("propertyNames", schema.property_names, depth)?;
- }
- if !schema.pattern_properties.is_empty() {
- // `additionalProperties` means something else without them.
- if !self.takes_engine_keyword() { return Ok(()); }
+            self.optional_child("propertyNames", schema.property_names, depth)?;
+        }
+        if !schema.pattern_properties.is_empty() {
+            // `additionalProperties` means something else without them.
+            if !self.takes_engine_keyword() {
+                return Ok(());
+            }
             self.key("patternProperties");
             self.json.push('{');
             for (pattern, id) in &schema.pattern_properties {
@@ -333,9 +341,11 @@ self.tally.needs_engine = true;
 
     fn array_keywords(&mut self, schema: &Schema, depth: usize) -> Result<(), Stop> {
         let start = self.json.len();
- if !schema.prefix_items.is_empty() {
- // `items` means something else without them.
- if !self.takes_engine_keyword() { return Ok(()); }
+        if !schema.prefix_items.is_empty() {
+            // `items` means something else without them.
+            if !self.takes_engine_keyword() {
+                return Ok(());
+            }
             self.key("prefixItems");
             self.json.push('[');
             for id in &schema.prefix_items {
@@ -345,7 +355,8 @@ self.tally.needs_engine = true;
             self.json.push(']');
         }
         self.optional_child("items", schema.items, depth)?;
-        let has_reference = self.form.has_definitions && self.json.get(start..).is_some_and(|it| it.contains("{\"$ref\":"));
+        let has_reference =
+            self.form.has_definitions && self.json.get(start..).is_some_and(|it| it.contains("{\"$ref\":"));
         self.tally.item_references += usize::from(has_reference);
         Ok(())
     }
@@ -358,7 +369,9 @@ self.tally.needs_engine = true;
 
     /// `oneOf` is written as `anyOf`. In real documents its branches often overlap, and it would refuse good values.
     fn unions(&mut self, schema: &Schema, depth: usize) -> Result<(), Stop> {
-        let Some((first, others)) = schema.unions.split_first().filter(|_| self.takes_engine_keyword()) else { return Ok(()) };
+        let Some((first, others)) = schema.unions.split_first().filter(|_| self.takes_engine_keyword()) else {
+            return Ok(());
+        };
         self.union(first, schema.is_nullable, depth)?;
         if !others.is_empty() {
             self.key("allOf");
@@ -404,8 +417,10 @@ self.tally.needs_engine = true;
 
     /// Returns whether the keyword was written.
     fn exact_or_nothing(&mut self, keyword: &str, id: SchemaId, depth: usize) -> Result<bool, Stop> {
-        if !self.takes_engine_keyword() { return Ok(false); }
- let (start, losses) = (self.json.len(), self.losses);
+        if !self.takes_engine_keyword() {
+            return Ok(false);
+        }
+        let (start, losses) = (self.json.len(), self.losses);
         self.key(keyword);
         self.inline(id, depth)?;
         if self.losses > losses {
@@ -434,6 +449,8 @@ fn write_string(json: &mut String, text: &str) {
     if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
         json.push_str(&serde_json::to_string(text).unwrap_or_default());
     } else {
-        json.push('"'); json.push_str(text); json.push('"');
+        json.push('"');
+        json.push_str(text);
+        json.push('"');
     }
 }

@@ -24,7 +24,9 @@ export const bodyOf = (schema, type = "application/json", more) => ({
   requestBody: { required: true, content: { [type]: { schema, ...more } } },
 });
 
-export const replyOf = (type, schema) => ({ responses: { 200: { description: "Done", content: { [type]: { schema } } } } });
+export const replyOf = (type, schema) => ({
+  responses: { 200: { description: "Done", content: { [type]: { schema } } } },
+});
 
 /** The members of a document whose operations all ask for this one scheme, which is named `key`. */
 export const securedBy = (scheme) => ({ security: [{ key: [] }], components: { securitySchemes: { key: scheme } } });

@@ -19,7 +19,11 @@ paths:
       responses: { 200: { description: Saved } }
 `;
 
-const rejection = (promise) => promise.then(() => expect.fail("The call succeeded."), (error) => error);
+const rejection = (promise) =>
+  promise.then(
+    () => expect.fail("The call succeeded."),
+    (error) => error,
+  );
 
 export default {
   async "an operation in YAML becomes a skill whose call reaches the API, with its secret"() {
@@ -35,7 +39,10 @@ export default {
   async "the platform's own fetch carries a forwarded call, and is not led to another origin"({ serve }) {
     const other = await serve({ "GET /v1/a": { json: "taken" } }, true);
     const server = await serve(
-      { "GET /v1/a": { json: { ok: true } }, "GET /v1/b": { status: 302, headers: { location: `${other.origin}/v1/a` } } },
+      {
+        "GET /v1/a": { json: { ok: true } },
+        "GET /v1/b": { status: 302, headers: { location: `${other.origin}/v1/a` } },
+      },
       true,
     );
     const document = operationOf("get /{name}", {}, securedBy({ type: "apiKey", in: "query", name: "key" }));
@@ -50,7 +57,10 @@ export default {
     const document = operationOf("post /thumbnails", { ...form, ...replyOf("image/png") });
     const bytes = Uint8Array.of(137, 80, 0, 255);
     for (const store of [undefined, memoryStore()]) {
-      const api = importing(document, { store, reply: () => new Response(bytes, { headers: { "content-type": "image/png" } }) });
+      const api = importing(document, {
+        store,
+        reply: () => new Response(bytes, { headers: { "content-type": "image/png" } }),
+      });
       expect(await api.call({ photo: "iVAA/w==" })).to.deep.include({ output: bytes, contentType: "image/png" });
       const [{ headers, bytes: body }] = api.requests;
       const photo = (await new Response(body, { headers }).formData()).get("photo");
@@ -63,9 +73,15 @@ export default {
     const document = operationOf("post /{status}", {}, securedBy({ type: "http", scheme: "bearer" }));
     const api = importing(document, { secrets: { key: KEY }, reply });
     const refusal = await rejection(api.call({ status: "401" }));
-    expect(refusal.details).to.deep.include({ code: "EXECUTION_FAILED", details: { status: 401, body: { why: "No [redacted]" } } });
+    expect(refusal.details).to.deep.include({
+      code: "EXECUTION_FAILED",
+      details: { status: 401, body: { why: "No [redacted]" } },
+    });
     const failure = await rejection(api.call({ status: "503" }));
-    expect(failure.details).to.deep.equal({ code: "EXECUTION_FAILED", message: "The skill failed. Its provider has the details." });
+    expect(failure.details).to.deep.equal({
+      code: "EXECUTION_FAILED",
+      message: "The skill failed. Its provider has the details.",
+    });
     expect(api.errors.map(({ message }) => message)).to.deep.equal([
       'The call to POST /{status} got the status 503: {"why":"No [redacted]"}',
     ]);
