@@ -194,6 +194,11 @@ test("run's signal stops the request, even if fetch takes no notice", async () =
   assert.deepEqual([signal.aborted, requests.length], [true, 1]);
 });
 
+test("timeoutMs stops a run that no provider watches", async () => {
+  const { skills } = importing(operationOf("get /a"), { timeoutMs: 1, reply: () => new Promise(() => {}) });
+  await assert.rejects(skills[0].run({}, {}), { code: "INVOCATION_TIMEOUT" });
+});
+
 test("Fastify accepts generated calls to the document that it wrote, and sees the values that were given", async (t) => {
   const object = (properties, required) => ({ type: "object", properties, required });
   const count = { type: "integer", minimum: 1, maximum: 50 };

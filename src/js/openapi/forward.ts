@@ -12,6 +12,8 @@ import type { OpenApiOptions } from "./types.js";
 
 const DEFAULT_MAX_BYTES = 8 * 1024 * 1024;
 const MOST_REDIRECTS = 5;
+/** A provider has the same deadline, and its `timeout` status must come first. Ours is for a `run` that is called directly. */
+const GRACE_MS = 250;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -68,7 +70,7 @@ async function untilStopped<T>(
   const timeOut = () =>
     controller.abort(new SkillError("INVOCATION_TIMEOUT", `The API did not answer within ${timeoutMs} ms.`));
   outer?.addEventListener("abort", stop);
-  const timer = timeoutMs ? setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS)) : undefined;
+  const timer = timeoutMs ? setTimeout(timeOut, Math.min(timeoutMs + GRACE_MS, LONGEST_TIMER_MS)) : undefined;
   try {
     return await Promise.race([stopped, work(signal)]);
   } finally {
