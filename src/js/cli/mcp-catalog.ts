@@ -26,11 +26,12 @@ export class Catalog {
   /** Each target's tools, at the positions of their entries, so that the order does not depend on who answers first. */
   readonly #tools: (SkillTool | undefined)[][];
 
-  /** `signal` ends the reading of the targets. */
-  constructor(targets: Target[], signal: AbortSignal) {
-    this.#tools = targets.map(() => []);
+  /** `signal` ends the reading of the targets. The `imported` tools count as one more target, which has been read. */
+  constructor(targets: Target[], signal: AbortSignal, imported?: Loaded[]) {
+    this.#tools = Array.from({ length: targets.length + (imported ? 1 : 0) }, () => []);
+    for (const loaded of imported ?? []) this.#add(targets.length, loaded);
     const reads = targets.map((target, index) => this.#read(target, index, signal));
-    this.complete = Promise.all(reads).then((wereRead) => wereRead.includes(true));
+    this.complete = Promise.all(reads).then((wereRead) => Boolean(imported) || wereRead.includes(true));
     this.ready = Promise.race([Promise.allSettled(reads), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
   }
 

@@ -22,12 +22,14 @@ function targetsOf(typed: string[], flags: CallFlags): Target[] {
 export async function mcp(typed: string[], flags: CallFlags & ImportFlags, version: string): Promise<void> {
   const targets = targetsOf(typed, flags);
   // A document that cannot be used ends the command here, before the host is told that there is a server.
-  if (flags.openapi !== undefined)
-    targets.push(await (await import("./mcp-openapi.js")).openApiTarget(flags.openapi, flags));
+  const imported =
+    flags.openapi === undefined
+      ? undefined
+      : await (await import("./mcp-openapi.js")).importTools(flags.openapi, flags, targets.length > 0);
 
   // The host is answered at once, while the targets are still being read.
   const reading = new AbortController();
-  const catalog = new Catalog(targets, reading.signal);
+  const catalog = new Catalog(targets, reading.signal, imported);
   function connect() {
     // Once the host has left, a target that stalls must not keep the process alive.
     process.stdin.once("end", () => reading.abort());
