@@ -89,7 +89,9 @@ test("a document at a URL may name only the origin that was typed", async () => 
     return Response.json(documentFor(url.endsWith("/foreign") ? other.origin : "/v2"));
   });
   for (const path of ["foreign", "moved"]) {
-    const { code, stderr } = await serving([`${origin}/${path}`]).ended;
+    const server = serving([`${origin}/${path}`]);
+    server.child.stdout.once("data", () => server.child.kill());
+    const { code, stderr } = await server.ended;
     assert.equal(code, 2);
     assert.match(stderr, /the origin that the document came from.*--base-url/);
   }

@@ -15,6 +15,8 @@ import { ProgressRelay } from "./mcp-progress.js";
 import { MESSAGE_BYTES, bytesOf, errorResult, resultOf } from "./mcp-results.js";
 import { clipped } from "./terminal.js";
 
+/** A cancellation has its own time, so that it is still sent if the host leaves just after asking for it. */
+const CANCEL_MS = 5000;
 /** Tools that arrive within this time are announced together. */
 const ANNOUNCEMENT_MS = 200;
 
@@ -90,7 +92,9 @@ async function call(
   } catch (error) {
     // A host that has only left has not asked for the work to be given up.
     const hasLeft = signal.reason?.code === SdkErrorCode.ConnectionClosed;
-    if (execution && signal.aborted && !hasLeft) await tool.cancel(execution).catch(printAnyError);
+    if (execution && signal.aborted && !hasLeft) {
+      await tool.cancel(execution, AbortSignal.timeout(CANCEL_MS)).catch(printAnyError);
+    }
     if (!(error instanceof SkillError)) throw error;
     return errorResult(error.message);
   }

@@ -32,7 +32,7 @@ export interface SkillTool {
     onEvent?: CommonOptions["onEvent"],
   ): Promise<Result>;
   /** Cancels an execution that `call` has started, with the same credentials. */
-  cancel(execution: Execution): Promise<unknown>;
+  cancel(execution: Execution, signal: AbortSignal): Promise<unknown>;
 }
 
 export type DescribedSkill = SkillEntry & { descriptor: SkillDescriptor };
@@ -57,7 +57,7 @@ export async function toolOf(client: Client, skill: DescribedSkill, isMixed: boo
         throw error instanceof SkillError ? explainToModel(error, aliases.pairs()) : error;
       }
     },
-    cancel: (execution) => client.cancel(execution),
+    cancel: (execution, signal) => client.cancel(execution, { signal }),
   };
 }
 
