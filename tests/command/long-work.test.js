@@ -9,7 +9,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { memoryStore } from "skill-sharing/provider";
 import { descriptorAt } from "../behaviour/fixtures.js";
 import { DEFERRED, RESTRICTED, authenticate, providing } from "../behaviour/server/fixtures.js";
-import { bin, consumer, run, runOnTerminal } from "../harness/command.js";
+import { bin, consumer, run, runOnTerminal, start } from "../harness/command.js";
 import { serve } from "../harness/serve.js";
 
 const HI = ["--input", "text=hi"];
@@ -135,4 +135,19 @@ test("mcp cancels the work when its host cancels, and not when its host only lea
   await new Promise((onprogress) => call({ onprogress }).catch(() => {}));
   await client.close();
   assert.equal(signals[1].aborted, false);
+});
+
+test("serve tells a skill that its inline caller has hung up", async () => {
+  consumer.write(
+    "patient.js",
+    `import { providing } from "./behaviour/server/fixtures.js";
+    const run = (_, { signal }) => new Promise(() => (console.log("running"), (signal.onabort = () => console.log("aborted"))));
+    export default providing({ abortOnDisconnect: true, timeout_ms: 600_000, run });`,
+  );
+  const server = start(["serve", "patient.js", "--port", "0"]);
+  const [origin] = await server.says("stdout", /http:\S+(?=\n)/);
+  const call = start(["invoke", origin, ...HI]);
+  await server.says("stdout", /running/);
+  call.child.kill();
+  await server.says("stdout", /aborted/);
 });

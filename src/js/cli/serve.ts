@@ -4,8 +4,8 @@ import { stat } from "node:fs/promises";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
+import { getRequestListener } from "@hono/node-server";
 import { SkillError } from "../load-inline.js";
-import { toNodeHandler } from "../load-node.js";
 import type { SkillProvider } from "../server/types.js";
 import { UsageError, printAnyError } from "./failure.js";
 import { describeSystemError } from "./files.js";
@@ -44,17 +44,17 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
 
 /** Returns the URL that it is served at. */
 async function start(provider: Pick<SkillProvider, "fetch">, port: number | undefined): Promise<string> {
-  async function fetch(request: Request): Promise<Response> {
-    try {
-      const response = await provider.fetch(request, process.env, { waitUntil() {} });
-      stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
-      return response;
-    } catch (error) {
-      printAnyError(error);
-      return new Response(null, { status: 500 });
-    }
+  async function answer(request: Request): Promise<Response> {
+    const response = await provider.fetch(request, process.env, { waitUntil() {} });
+    stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
+    return response;
   }
-  const server = createServer(toNodeHandler({ fetch }));
+  function errorHandler(error: unknown): Response {
+    printAnyError(error);
+    return new Response(null, { status: 500 });
+  }
+  // Hono's adapter takes less time for a request than `toNodeHandler`, whose support for middleware is not needed here.
+  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false, errorHandler }));
   await listen(server, port);
   return `http://${HOST}:${(server.address() as AddressInfo).port}`;
 }
