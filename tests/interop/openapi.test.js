@@ -31,12 +31,13 @@ function countOperations({ paths = {} }) {
 async function tryDocument(bytes, counts) {
   const requests = [];
   const operations = [];
+  const errors = [];
   const { provider, skills, skipped } = fromOpenApi(bytes, {
     baseUrl: BASE_URL,
     include: (operation) => operations.push(operation),
     fetch: (request) => (requests.push(request), Response.json({ ok: true })),
   });
-  const handler = createProvider({ provider, skills, onError: (error) => assert.fail(error) });
+  const handler = createProvider({ provider, skills, onError: (error) => errors.push(error) });
   const failures = skipped.map(({ method, path, reason }) => `${method} ${path} is skipped: ${reason}`);
   const kept = operations.filter(({ method, path }) => !skipped.some((it) => it.method === method && it.path === path));
   counts.operations += skills.length + skipped.length;
@@ -68,6 +69,7 @@ async function tryDocument(bytes, counts) {
     assert.match(decodeURI(request.url), new RegExp(`^${BASE_URL}${template}(\\?|$)`), skill.id);
     assert.deepEqual([request.method, others], [method, []], skill.id);
   }
+  assert.deepEqual(errors, []);
   return { failures, count: skills.length + skipped.length };
 }
 

@@ -361,6 +361,7 @@ test("a mistake costs only its own operation, and the reason says what it is", (
       { parameters: [{ name: "a b", in: "header", required: true }] },
       /"a b" has a name that HTTP does not allow/,
     ],
+    "get /place": [{ parameters: [{ name: "a", in: "qeury" }] }, /"a" is not in the path, the query/],
     "get /server": [{ servers: [{ url: "/relative" }] }, /"\/relative" is not a whole http\(s\) URL/],
     "get /text": ["words", /not an object/],
   };
@@ -393,7 +394,9 @@ test("what is not OpenAPI, or is past a limit, is refused with its cause", () =>
   const parameter = { name: "a", in: "query", "x-a": "b".repeat(2 ** 20) };
   const repeats = operationOf("get /a", { parameters: range(1000, () => ({ $ref: "#/parameter" })) }, { parameter });
   for (const [document, reason, message] of [
-    ["", "invalid-document", /no "openapi" or "swagger" member/],
+    ["", "invalid-document", /is empty/],
+    ["// Ours\n{}", "not-json", /comment/],
+    ["```yaml\nopenapi: 3.0.0\n```", "not-json", /Markdown fence/],
     [{ name: "package" }, "invalid-document", /no "openapi" or "swagger" member/],
     ["./api.yaml", "invalid-document", /not its file name or URL/],
     [{ openapi: "4.0.0" }, "invalid-document", /not supported/],

@@ -14,43 +14,10 @@ const SCHEMES = {
   bearer: { type: "oauth2" },
 };
 const PIECES = [
-  ...[
-    "",
-    ".",
-    "..",
-    "%2e",
-    "%2E%2e",
-    "/",
-    "\\",
-    "//b.example",
-    "@b.example",
-    "?",
-    "#",
-    "&",
-    "=",
-    ";",
-    ",",
-    " ",
-    "\t",
-    "%",
-    '"',
-  ],
-  ...[
-    "\r\n",
-    "\r\nX-Key: a",
-    "; session=a",
-    "&api_key=a",
-    "api_key",
-    "API.KEY[]",
-    "session",
-    "other",
-    "{id}",
-    "\0",
-    "é",
-    "\ud800",
-  ],
-  ...['"; name="other', "\r\n--", "a", "b", "c", "d", "e", "f", "g", "h"],
-];
+  "|.|..|%2e|%2E%2e|/|\\|//b.example|@b.example|?|#|&|=|;|,| |\t|%|{id}|\0|é|\ud800",
+  "\r\n|\r\nX-Key: a|; session=a|&api_key=a|api_key|API.KEY[]|session|other",
+  '"|"; name="other|\r\n--|a|b|c|d|e|f|g|h',
+].flatMap((list) => list.split("|"));
 const base64 = (text) => Buffer.from(text).toString("base64");
 
 function chooser(seed) {

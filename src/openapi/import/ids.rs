@@ -10,7 +10,7 @@ const LONGEST_PREFIX: usize = 128;
 
 /// `api.example.com` gives `com.example.api`.
 pub fn prefix_for(host: Option<String>) -> String {
-    let labels: Vec<_> = host.iter().flat_map(|host| host.rsplit('.')).collect();
+    let labels: Vec<_> = host.iter().flat_map(|host| host.rsplit('.')).filter(|label| !label.is_empty()).collect();
     let prefix = plain(&labels.join("."));
     if prefix.is_empty() { "local.api".into() } else { prefix.chars().take(LONGEST_PREFIX).collect() }
 }

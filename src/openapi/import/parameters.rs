@@ -139,11 +139,9 @@ fn destination<'p>(
     template: &'p PathTemplate,
     is_required: bool,
 ) -> Result<Option<(Location, &'p str)>, String> {
-    let unsendable =
-        |problem| if is_required { Err(format!("The parameter {} {problem}.", quote(name))) } else { Ok(None) };
     match Location::parse(if place == "querystring" { "query" } else { place }) {
         None if matches!(&**place, "body" | "formdata") => Ok(None),
-        None => unsendable("is not in the path, the query, a header or a cookie"),
+        None => Err(format!("The parameter {} is not in the path, the query, a header or a cookie.", quote(name))),
         Some(Location::Path) if !template.variables().any(|variable| variable == name) => {
             let pair = template.query_variables.iter().find(|(_, variable)| variable == name);
             Ok(pair.map(|(sent_name, _)| (Location::Query, &**sent_name)))
@@ -153,7 +151,8 @@ fn destination<'p>(
         }
         Some(Location::Header) if RESERVED_HEADERS.contains(&&*name.to_ascii_lowercase()) => Ok(None),
         Some(Location::Header | Location::Cookie) if !is_header_name(name) => {
-            unsendable("has a name that HTTP does not allow")
+            let problem = format!("The parameter {} has a name that HTTP does not allow.", quote(name));
+            if is_required { Err(problem) } else { Ok(None) }
         }
         Some(location) => Ok(Some((location, name))),
     }

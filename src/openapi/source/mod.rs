@@ -71,7 +71,9 @@ fn read_json_or_yaml(text: String) -> Result<IndexedJson, SkillError> {
     // YAML would take much broken JSON, such as that with comments or curly quotes, and misread it.
     let is_meant_as_json =
         start.strip_prefix('{').is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic));
-    if is_meant_as_json || start.starts_with(['<', '\0']) {
+    if start.is_empty() {
+        return Err(refusal(Reason::InvalidDocument, "is empty. Check that the file was saved."));
+    } else if is_meant_as_json || start.starts_with(['<', '`', '\0']) || start.starts_with("//") {
         return Err(why_not_json(text.as_bytes()));
     }
     match yaml::to_json(&text) {
