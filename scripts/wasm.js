@@ -1,4 +1,4 @@
-// Builds the package's five wasm modules, and their JavaScript glue.
+// Builds the package's wasm modules, and their JavaScript glue.
 import { availableParallelism, homedir } from "node:os";
 import path from "node:path";
 import { fail, output, root, runAsync } from "./commands.js";
@@ -28,6 +28,7 @@ const RECIPES = {
     bindFlags: ["--metered"],
   },
   server: { cargoFlags: FASTER },
+  search: { cargoFlags: FASTER },
   audit: { cargoFlags: FASTER },
   openapi: { cargoFlags: FASTER },
 };

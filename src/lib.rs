@@ -14,14 +14,21 @@
 
 // Each wasm module uses only a part of the crate. Clippy's run for wasm has all of them, so it finds dead code.
 #![cfg_attr(
-    not(all(target_arch = "wasm32", feature = "audit", feature = "client", feature = "openapi", feature = "server")),
+    not(all(
+        target_arch = "wasm32",
+        feature = "audit",
+        feature = "client",
+        feature = "openapi",
+        feature = "search",
+        feature = "server"
+    )),
     allow(dead_code, unused_imports)
 )]
 
 // The layers, from the top down. Each uses only those below it, which `tests/layers.rs` checks.
 #[cfg(all(
     target_arch = "wasm32",
-    any(feature = "audit", feature = "client", feature = "openapi", feature = "server")
+    any(feature = "audit", feature = "client", feature = "openapi", feature = "search", feature = "server")
 ))]
 mod wasm;
 
@@ -36,6 +43,9 @@ mod engine;
 
 #[cfg(any(feature = "audit", all(test, not(target_arch = "wasm32"))))]
 mod audit;
+
+#[cfg(any(feature = "search", feature = "server", all(test, not(target_arch = "wasm32"))))]
+mod search;
 
 mod invocation;
 

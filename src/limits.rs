@@ -44,6 +44,10 @@ pub const LISTED_ENTRY_BYTES: usize = 16_000;
 pub const ENTRIES_PER_PAGE: usize = 200;
 pub const SEARCHED_WORDS_PER_ENTRY: usize = 64;
 pub const QUERY_BYTES: usize = 200;
+/// The ranker reads this much of a query, and of each field of a skill.
+pub const SEARCHED_CHARACTERS: usize = 2000;
+/// How many of an entry's terms a registry makes links for.
+pub const LINKED_TERMS_PER_ENTRY: usize = 128;
 pub const PROVIDERS_PER_REFRESH: usize = 10;
 
 /// Writes a size in MiB if it is a whole number of them, and otherwise in bytes.

@@ -4,6 +4,8 @@
 mod client;
 #[cfg(feature = "openapi")]
 mod openapi;
+#[cfg(feature = "search")]
+mod search;
 #[cfg(feature = "server")]
 mod server;
 
