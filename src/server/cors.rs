@@ -4,7 +4,8 @@ use super::{host::IncomingRequest, response::Response};
 use crate::http::headers;
 
 const METHODS: &str = "GET, HEAD, POST, DELETE";
-const EXPOSED_HEADERS: &str = "Allow, Content-Disposition, ETag, Link, Retry-After, Skill-Progress, WWW-Authenticate";
+const EXPOSED_HEADERS: &str =
+    "Allow, Content-Disposition, ETag, Link, Retry-After, Skill-Progress, Skill-Search, WWW-Authenticate";
 
 pub enum Cors {
     AnyOrigin,

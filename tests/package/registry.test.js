@@ -1,16 +1,18 @@
 // What a registry lists, finds and refuses.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { Miniflare } from "miniflare";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { createConsumer } from "../harness/consumer.js";
 
 const [A, B] = ["https://a.example", "https://b.example"];
 
-let consumer, client, createRegistry, memoryStore, entry, fetchOf, idsIn, pagesOf, read;
+let consumer, client, createRegistry, d1Store, memoryStore, entry, fetchOf, idsIn, pagesOf, read;
 before(async () => {
   client = await (consumer = await createConsumer()).load();
-  ({ createRegistry, memoryStore } = await consumer.load("registry.js"));
+  ({ createRegistry, d1Store, memoryStore } = await consumer.load("registry.js"));
   ({ entry, fetchOf, idsIn, pagesOf, read } = await consumer.load("behaviour/server/fixtures.js"));
 });
 after(() => consumer.remove());
@@ -192,8 +194,8 @@ test("a page reads as many rows in a large registry as in a small one, and an un
     return [rows, used.written];
   };
   const [small, large] = [await rowsUsed(1000), await rowsUsed(10_000)];
-  // The four writes are where the sweep has got to.
-  assert.deepEqual(large, [small[0], 4]);
+  // The five writes are where the sweep has got to.
+  assert.deepEqual(large, [small[0], 5]);
 });
 
 test("our client follows its pages", async () => {
@@ -275,4 +277,60 @@ test("after two crawls at once, an entry is found by every word that it has", as
   meanwhile = () => ((sites[A] = describe("delta")), registry.add(A));
   await registry.refresh();
   assert.deepEqual([await idsIn(registry, "q=alpha"), await idsIn(registry, "q=delta")], [["a.one"], []]);
+});
+
+const sampleRows = (name) => JSON.parse(readFileSync(new URL(`../samples/${name}.json`, import.meta.url))).rows;
+const rankedIds = async ({ ask }, search) => (await ask(`/skills?search=${search}`)).body.skills.map(({ id }) => id);
+
+test("kept rows are found by a ranked search in a large registry, with term links and from before them", async () => {
+  for (const [name, search] of [
+    ["store-format-1", "my resumes"],
+    ["store-format-1-terms", "my invoices"],
+    ["store-format-1-terms", "翻译"],
+  ]) {
+    const store = memoryStore();
+    const rows = sampleRows(name).filter(({ expiresAt }) => !expiresAt);
+    await store.write(rows.map(({ key, value }) => [key, value]));
+    const registry = await crawled({ [B]: many(B, 900) }, { store });
+    // Its provider is down, so it is the sweep that gives an older row its links, in two turns at most.
+    if (name === "store-format-1") for (let turn = 0; turn < 2; turn++) await registry.refresh();
+    assert.deepEqual(await rankedIds(registry, search), ["a.kept"], name);
+  }
+});
+
+test("an entry is stored as the kept rows are, so a change to the terms cannot go unnoticed", async () => {
+  const rows = sampleRows("store-format-1-terms").map(({ key, value }) => [key, value]);
+  const store = memoryStore();
+  await crawled({ [A]: [JSON.parse(rows.find(([key]) => key.startsWith("entry/"))[1]).entry] }, { store });
+  assert.deepEqual(await store.list("", "", 100), rows);
+});
+
+test("a page of another origin may read that a search was ranked, also from a 304", async () => {
+  const { ask } = await crawled({ [A]: many(A, 1) });
+  const { headers } = await ask("/skills?search=thing");
+  assert.match(headers["access-control-expose-headers"], /Skill-Search/);
+  const again = await ask("/skills?search=thing", { headers: { "if-none-match": headers.etag } });
+  assert.deepEqual([headers["skill-search"], again.status, again.headers["skill-search"]], ["ranked", 304, "ranked"]);
+});
+
+test("adding 1,000 entries, and the longest search, each fit the 50 queries of D1's free plan", async (t) => {
+  const workerd = new Miniflare({ cf: false, modules: true, script: "export default {}", d1Databases: ["DB"] });
+  t.after(() => workerd.dispose());
+  const database = await workerd.getD1Database("DB");
+  let queries = 0;
+  const counting = {
+    prepare: (sql) => database.prepare(sql),
+    batch: (statements) => ((queries += statements.length), database.batch(statements)),
+  };
+  const description =
+    "Translates legal documents between forty languages, keeping tables, fonts and page layout intact";
+  await crawled({ [A]: many(A, 1000, { description }) }, { store: d1Store(counting) });
+  const toAdd = queries;
+
+  // A new isolate also makes sure that the table exists.
+  const registry = await crawled({}, { store: d1Store(counting) });
+  const search = `${description} ${Array.from({ length: 400 }, (_, number) => number).join(" ")}`;
+  assert.equal((await rankedIds(registry, search)).length, 10);
+  t.diagnostic(`${toAdd} queries to add, and ${queries - toAdd} to search`);
+  assert.ok(toAdd <= 50 && queries - toAdd <= 50);
 });

@@ -1,17 +1,20 @@
 //! A registry, which lists the public skills of many providers, by type and by text.
 //!
-//! `rows` lays out what it stores. `crawl` reads providers, `reconcile` updates their rows, and `search` reads those.
-//! Writers take no locks, since a lock cannot stop a write that is already on its way. Instead `sweep` repairs the rows.
+//! `rows` lays out what it stores. `crawl` reads providers, `reconcile` updates their rows, and `search` and `ranking`
+//! read those. Writers take no locks, since a lock cannot stop a write that is already on its way. Instead
+//! `sweep` repairs the rows.
 
 mod crawl;
 mod host;
 mod links;
+mod ranking;
 mod reconcile;
 mod refresh;
 mod removal;
 mod rows;
 mod search;
 mod sweep;
+mod term_links;
 mod turns;
 mod words;
 
@@ -26,7 +29,7 @@ use super::{
     serve::serve,
 };
 use crate::{
-    address::{NamedBy, Policy, Url, target},
+    address::{NamedBy, Policy, Url, form, target},
     error::{Code, Reason, SkillError},
     http::parse_address,
     json::{self, Fields},
@@ -93,7 +96,10 @@ impl Registry {
         match (url.path(), url.path().strip_prefix("/providers/")) {
             ("/skills", _) => {
                 require_method(Method::Get, method)?;
-                search::page(host, &url).await
+                match form::values(url.query(), "search").next() {
+                    Some(text) => ranking::page(host, &url, &text).await,
+                    None => search::page(host, &url).await,
+                }
             }
             ("/providers", _) if self.takes_changes => {
                 require_method(Method::Post, method)?;

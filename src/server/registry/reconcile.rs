@@ -92,7 +92,7 @@ pub async fn reconcile(
                 Some(row)
             });
             reconciled.listed += usize::from(new.is_some());
-            changes.extend(plan_changes(name, &provider, linked_names.contains(name), old, new));
+            changes.extend(plan_changes(host, name, &provider, linked_names.contains(name), old, new));
         }
         links::write_and_recheck(host, &changes).await?;
     }
@@ -105,7 +105,7 @@ pub async fn delist(host: &impl RegistryHost, provider: &str) -> Result<(), Skil
         let keys: Vec<_> = names.iter().map(|name| rows::entry_key(name)).collect();
         let mut changes = Vec::new();
         for (name, value) in names.iter().zip(store::get(host, &keys).await?) {
-            changes.extend(plan_changes(name, provider, true, value.as_deref().and_then(EntryRow::read), None));
+            changes.extend(plan_changes(host, name, provider, true, value.as_deref().and_then(EntryRow::read), None));
         }
         links::write_and_recheck(host, &changes).await?;
     }
@@ -182,6 +182,7 @@ fn claim_to(entry: &Entry, location: &IndexLocation) -> OriginClaim {
 /// They are in an order that can break off anywhere: an entry never lacks a link by which a search, or its provider's
 /// next crawl, must find it. Links that are left over do no harm, and the sweep deletes them.
 fn plan_changes(
+    host: &impl RegistryHost,
     name: &str,
     provider: &str,
     is_linked: bool,
@@ -197,7 +198,8 @@ fn plan_changes(
     if is_linked && new_value == old_value {
         return Vec::new();
     }
-    let [old_links, new_links] = [&old, &new].map(|row| row.as_ref().map(|row| row.links(name)).unwrap_or_default());
+    let [old_links, new_links] =
+        [&old, &new].map(|row| row.as_ref().map(|row| row.links(host, name)).unwrap_or_default());
     // The links that it already had are written too, because a crawl at the same time may have deleted them.
     let added = new_links.iter().map(|link| (link.clone(), Some(String::new())));
     let deleted = old_links.into_iter().filter(|link| !new_links.contains(link)).map(|link| (link, None));

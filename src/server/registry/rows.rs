@@ -5,10 +5,15 @@
 
 use serde::{Serialize, Serializer};
 
+use super::{
+    host::RegistryHost,
+    term_links::{self, TERM_LINKS},
+};
 use crate::{
     address::{Url, encode_component},
-    json::{self, Fields, Json},
+    json::{self, Fields, Json, JsonString},
     model::{CapabilityType, Entry, Summary},
+    search::SkillText,
     server::digest::digest,
 };
 
@@ -21,7 +26,7 @@ pub const REMOVALS: &str = "removed/";
 const PROVIDER_LINKS: &str = "listed/";
 const TYPE_LINKS: &str = "type/";
 const WORD_LINKS: &str = "word/";
-pub const LINKS: [&str; 3] = [PROVIDER_LINKS, TYPE_LINKS, WORD_LINKS];
+pub const LINKS: [&str; 4] = [PROVIDER_LINKS, TYPE_LINKS, WORD_LINKS, TERM_LINKS];
 /// This row holds the key of the provider that was refreshed last.
 pub const REFRESHED: &str = "refreshed";
 
@@ -38,6 +43,9 @@ pub struct EntryRow<'a> {
     pub provider: String,
     pub claim: OriginClaim,
     pub words: Vec<String>,
+    /// Whether its writer also wrote its term links. A release without ranked search neither sets nor reads this. So
+    /// such a row differs from the one that a crawl wants, and is written again with its links.
+    pub has_term_links: bool,
     /// A search sends the entry on as it is, so it stays as text.
     pub entry: Json<'a>,
     #[serde(skip)]
@@ -67,7 +75,7 @@ impl<'a> EntryRow<'a> {
         capability_type: CapabilityType,
         entry: Json<'a>,
     ) -> Self {
-        Self { format: FORMAT, provider: provider.into(), claim, words, entry, capability_type }
+        Self { format: FORMAT, provider: provider.into(), claim, words, has_term_links: true, entry, capability_type }
     }
 
     /// Returns `None` for a row that is damaged, or of a later format.
@@ -79,17 +87,29 @@ impl<'a> EntryRow<'a> {
             _ => OriginClaim::OwnOrigin,
         };
         let entry = fields.present("entry")?;
-        Some(Self::new(
-            &fields.text("provider")?,
-            claim,
-            fields.texts("words"),
-            Summary::read(entry).capability_type()?,
-            entry,
-        ))
+        let capability_type = Summary::read(entry).capability_type()?;
+        let row = Self::new(&fields.text("provider")?, claim, fields.texts("words"), capability_type, entry);
+        Some(Self { has_term_links: fields.flag("has_term_links"), ..row })
+    }
+
+    /// Calls `read` with what the ranker reads of the entry. A registry fetches no descriptors, so it has no tags.
+    pub fn with_text<T>(&self, read: impl FnOnce(SkillText) -> T) -> T {
+        let Summary { id, name, description, .. } = Summary::read(self.entry);
+        let [id, name, description] = [id, name, description].map(|text| text.unwrap_or(JsonString::EMPTY).value());
+        read(SkillText { id: &id, name: &name, description: &description, tags: "" })
     }
 
     /// The keys of the links by which searches find this entry, whose name is `name`, and last its provider's link.
-    pub fn links(&self, name: &str) -> Vec<String> {
+    pub fn links(&self, host: &impl RegistryHost, name: &str) -> Vec<String> {
+        [self.term_links(host, name), self.plain_links(name)].concat()
+    }
+
+    pub fn term_links(&self, host: &impl RegistryHost, name: &str) -> Vec<String> {
+        self.with_text(|text| term_links::of_entry(text, self.capability_type, name, &|text| host.decompose(text)))
+    }
+
+    /// All its links but those for terms, which take far longer to work out.
+    pub fn plain_links(&self, name: &str) -> Vec<String> {
         let type_link = type_link_prefix(self.capability_type) + name;
         let provider_link = provider_link_prefix(&self.provider) + name;
         self.words.iter().map(|word| word_link(word, name)).chain([type_link, provider_link]).collect()

@@ -42,7 +42,7 @@ async fn check_links(host: &impl RegistryHost) -> Result<(), SkillError> {
         let page = turns::next_page(host, prefix, &rows::sweep_cursor_key(prefix), LINKS_PER_SWEEP).await?;
         // The entries that they lead to are read together, and each may be large.
         for links in page.chunks(ENTRIES_PER_SWEEP) {
-            links::delete_stray(host, links).await?;
+            links::delete_stray(host, prefix, links).await?;
         }
     }
     Ok(())

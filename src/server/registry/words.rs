@@ -1,15 +1,11 @@
-//! The words of a text, as a search compares them: without case or accents.
+//! The words of a text, as `q` compares them: without case or accents.
 
 use super::host::RegistryHost;
+use crate::search::is_unspaced;
 
 const LONGEST_WORD: usize = 24;
 /// This bounds the work, and is enough for all the words that an entry keeps.
 const READ_CHARACTERS: usize = 2000;
-
-/// Thai, Lao, kana and Han put no space between words, so each of their characters counts as a word.
-fn stands_alone(character: char) -> bool {
-    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..)
-}
 
 /// Returns the first `most` different words.
 pub fn of(host: &impl RegistryHost, text: &str, most: usize) -> Vec<String> {
@@ -22,7 +18,8 @@ pub fn of(host: &impl RegistryHost, text: &str, most: usize) -> Vec<String> {
             // In capitals a final sigma looks like any other.
             'ς' => spaced.push('σ'),
             _ if !character.is_alphanumeric() => spaced.push(' '),
-            _ if stands_alone(character) => spaced.extend([' ', character, ' ']),
+            // Where a script has no spaces, each character counts as a word.
+            _ if is_unspaced(character) => spaced.extend([' ', character, ' ']),
             _ => spaced.push(character),
         }
     }

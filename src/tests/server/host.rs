@@ -14,6 +14,7 @@ use serde_json::json;
 use super::{
     environment::{Environment, Site},
     exchange::{TestReply, TestRequest},
+    registry::released,
 };
 use crate::{
     address::Url,
@@ -49,6 +50,8 @@ pub struct RequestHost {
     pub run: RefCell<Option<(f64, RunOutcome)>>,
     /// When each discovery that has not been asked for yet began, and what the provider then listed.
     prefetched: RefCell<BTreeMap<String, (f64, Option<Site>)>>,
+    /// Whether it stands for a process of the release without ranked search.
+    pub is_released: bool,
 }
 
 impl RequestHost {
@@ -66,6 +69,7 @@ impl RequestHost {
             reply: None.into(),
             run: None.into(),
             prefetched: RefCell::default(),
+            is_released: false,
         }
     }
 
@@ -155,7 +159,9 @@ impl Store for RequestHost {
     }
 
     async fn get(&self, keys: &[String], timeout_ms: f64) -> Result<Vec<Option<String>>, StoreError> {
-        self.environment.store.get(keys, timeout_ms).await
+        let values = self.environment.store.get(keys, timeout_ms).await?;
+        let as_seen = |value: String| if self.is_released { released::as_read(&value) } else { value };
+        Ok(values.into_iter().map(|value| value.map(as_seen)).collect())
     }
 
     async fn swap(&self, row: &Row, expected: Option<&str>, timeout_ms: f64) -> Result<bool, StoreError> {
@@ -163,6 +169,9 @@ impl Store for RequestHost {
     }
 
     async fn write(&self, changes: &[Change], timeout_ms: f64) -> Result<(), StoreError> {
+        if self.is_released {
+            return self.environment.store.write(&released::as_written(changes), timeout_ms).await;
+        }
         self.environment.store.write(changes, timeout_ms).await
     }
 

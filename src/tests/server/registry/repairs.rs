@@ -82,7 +82,7 @@ fn rows_that_are_already_stray_go_with_the_next_refresh_or_removal() {
 
 #[test]
 fn links_that_are_missing_come_back_although_the_entry_has_not_changed() {
-    for lost in ["listed/", "type/", "word/"] {
+    for lost in ["listed/", "type/", "word/", "term/"] {
         registry().test(async |registry| {
             registry.list(A, &entries()).await;
             let rows = registry.store.rows();
@@ -121,14 +121,15 @@ fn a_crawl_that_deletes_a_link_which_another_has_just_written_puts_it_back() {
     registry().test(async |registry| {
         registry.list(A, &[described("one", "first")]).await;
         registry.publish(A, &[described("one", "second")]);
-        // Its write deletes the link of "first", but only after the other crawl has written that entry again.
+        // Its write deletes the links of "first", but only after the other crawl has written that entry again.
         registry.store.script(Write, [Works, Trickles(100.0)]);
         let other = async {
-            registry.clock.sleep(550.0).await;
+            registry.clock.sleep(850.0).await;
             registry.list(A, &[described("one", "first")]).await;
         };
         join(registry.add(A), other).await.0.unwrap();
         assert_eq!(registry.search("q=first").await, ["one"]);
+        assert!(registry.store.rows().keys().any(|key| key.starts_with("term/first ")));
     });
 }
 

@@ -141,6 +141,19 @@ impl TestRegistry {
         ids
     }
 
+    /// The ids that a ranked search finds, best first. `query` is the value of `search`, and any further parameters.
+    pub async fn ranked(&self, query: &str) -> Vec<String> {
+        let reply = self.send(get(&format!("/skills?search={query}"))).await;
+        assert_eq!((reply.status, reply.header("skill-search"), reply.header("link")), (200, "ranked", "-"));
+        each(&reply.body["skills"], "/id")
+    }
+
+    /// Lists so many entries of no interest that a ranked search must use the links.
+    pub async fn pad(&self) {
+        let domain = "padding.example";
+        self.list(domain, &Vec::from_iter((0..600).map(|number| entry(domain, &format!("{number}"), json!({}))))).await;
+    }
+
     /// A crawl as JSON, or the message of its error.
     fn shown(&self, outcome: Result<Crawl, CrawlError>) -> Result<Value, String> {
         match outcome {

@@ -11,7 +11,7 @@ use crate::tests::server::{
 
 #[test]
 fn a_search_that_the_store_fails_is_a_503_and_not_an_empty_list() {
-    for (operation, query) in [(List, ""), (List, "q=one+skill"), (Get, "q=one")] {
+    for (operation, query) in [(List, ""), (List, "q=one+skill"), (Get, "q=one"), (List, "search=one")] {
         registry().test(async |registry| {
             registry.list(A, &[described("one", "")]).await;
             registry.store.script(operation, [FailsBefore]);

@@ -68,6 +68,16 @@ pub async fn play(world: &World, mut random: Rng) -> Listings<'_> {
     listings
 }
 
+/// The term that stands for one of the words in these entries.
+fn term_of(word: &str) -> Option<&str> {
+    match word {
+        "a" => None,
+        "example" => Some("exampl"),
+        "shared" => Some("share"),
+        _ => Some(word),
+    }
+}
+
 impl Listings<'_> {
     /// A provider changes its index. An entry that it leaves out is gone, or has turned private.
     fn publish(&self, site: usize, random: &mut Rng) {
@@ -94,7 +104,10 @@ impl Listings<'_> {
         self.world.sleep(pick(&mut random, [near_outage, near_outage, elsewhere])).await;
         let site = pick(&mut random, [0, 0, 1]);
         self.publish(site, &mut random);
-        let host = self.world.environment.host();
+        let process = random.usize(..PROCESSES);
+        let mut host = self.world.environment.host();
+        // One process has not been upgraded yet.
+        host.is_released = process == 0;
         let work = async {
             match action {
                 Action::Add => registry::add(&host, &URLS[site]).await.is_ok(),
@@ -103,8 +116,7 @@ impl Listings<'_> {
             }
         };
         let began_at = self.world.now();
-        let outcome =
-            until_death(&self.world.environment, self.world.next_death(random.usize(..PROCESSES)), work).await;
+        let outcome = until_death(&self.world.environment, self.world.next_death(process), work).await;
         self.world.note(outcome.is_none(), "a process died at work");
         let change =
             MembershipChange { site, action, time: began_at..self.world.now(), has_succeeded: outcome == Some(true) };
@@ -113,6 +125,7 @@ impl Listings<'_> {
 
     pub async fn check(&self) {
         self.world.note(self.stray_or_missing_rows().is_some(), "a quiet refresh repaired the rows");
+        self.world.note(self.has_released_row(), "a quiet refresh migrated a released row");
         let mut members = BTreeSet::new();
         let host = self.world.environment.host();
         let refresh = registry::refresh(&host, |url, outcome| {
@@ -127,15 +140,29 @@ impl Listings<'_> {
             );
         }
 
+        let mut expected = self.expected_entries(&members);
+        assert_eq!(self.listed("/skills").await, expected, "the registry does not list what its providers do");
+        expected.retain(|[.., description]| *description == "new");
+        assert_eq!(self.listed("/skills?search=new").await, expected, "a ranked search finds other entries");
+        assert_eq!(self.stray_or_missing_rows(), None, "these rows are stray or missing");
+        assert!(!self.has_released_row(), "a row was not migrated");
+    }
+
+    /// The name, id and description of each entry, sorted.
+    async fn listed(&self, path: &str) -> Vec<[String; 3]> {
         let registry = Registry::new(RegistryOptions::default());
-        let reply = self.world.environment.send(get("/skills"), async move |host| registry.handle(host).await).await;
+        let reply = self.world.environment.send(get(path), async move |host| registry.handle(host).await).await;
         let listed = reply.body["skills"].as_array().unwrap().iter();
         let mut listed = Vec::from_iter(
-            listed.map(|entry| ["name", "id", "description"].map(|member| entry[member].as_str().unwrap())),
+            listed.map(|entry| ["name", "id", "description"].map(|member| entry[member].as_str().unwrap().to_owned())),
         );
         listed.sort_unstable();
-        assert_eq!(listed, self.expected_entries(&members), "the registry does not list what its providers do");
-        assert_eq!(self.stray_or_missing_rows(), None, "these rows are stray or missing");
+        listed
+    }
+
+    fn has_released_row(&self) -> bool {
+        let rows = self.world.environment.store.rows();
+        rows.iter().any(|(key, value)| key.starts_with("entry/") && !value.contains("has_term_links"))
     }
 
     /// `None` if either is right, because the last change failed or another may have reached the store after it.
@@ -184,6 +211,12 @@ impl Listings<'_> {
             needed.extend([key.clone(), format!("provider/{provider}")]);
             needed.extend([format!("listed/{provider} {name}"), format!("type/api {name}")]);
             needed.extend(words.iter().map(|word| format!("word/{word} {name}")));
+            // Each term needs one link, of any grade.
+            for term in words.iter().filter_map(|word| term_of(word)) {
+                let (start, end) = (format!("term/{term} "), format!(" api {name}"));
+                let link = rows.keys().find(|key| key.starts_with(&start) && key.ends_with(&end));
+                needed.insert(link.cloned().unwrap_or(start + "??" + &end));
+            }
         }
         let wrong = Vec::from_iter(needed.symmetric_difference(&rows.into_keys().collect()).cloned());
         Some(wrong).filter(|wrong| !wrong.is_empty())

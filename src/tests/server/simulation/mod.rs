@@ -45,6 +45,7 @@ fn no_fault_repeats_a_run_changes_an_end_loses_a_result_or_leaves_a_stray_entry(
         "a contested entry was listed",
         "a poll showed progress",
         "a process died at work",
+        "a quiet refresh migrated a released row",
         "a quiet refresh repaired the rows",
         "a repeat started an unstarted execution",
         "a report of progress reached the store after the end",
