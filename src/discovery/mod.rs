@@ -16,12 +16,13 @@ mod unknown_skill;
 use serde::Serialize;
 
 use crate::{
-    address::{Url, target},
+    address::{Url, form, target},
     error::SkillError,
     http::{Host, Reply, Session, error_reply, parse_address},
     json::{self, Json, OwnedJson},
     limits,
     model::{ProviderInfo, Trust},
+    options::Options,
     trust::{self, KeyRing},
     validation::{looks_like_descriptor, tolerance},
 };
@@ -64,7 +65,7 @@ pub async fn discover(session: &Session<'_, impl Host>, target: Target<'_>) -> R
         Target::Address(typed) => target::document_url(parse_address(typed)?),
         Target::Registry(typed) => parse_address(typed)?.with_segment("skills"),
     };
-    let filtered_url = with_type_filter(session, &url);
+    let filtered_url = with_query(session.options, &url);
     let mut listing = Listing::new(session.options, &session.secrets);
     let replies = match target {
         Target::Address(_) => vec![fetch::list(session, &filtered_url, &url).await?],
@@ -113,11 +114,19 @@ pub async fn discover(session: &Session<'_, impl Host>, target: Target<'_>) -> R
     }))
 }
 
-fn with_type_filter(session: &Session<impl Host>, url: &Url) -> Url {
-    match session.options.capability_type {
-        Some(capability_type) => url.with_parameters(&[("type".into(), capability_type.name().into())]),
-        None => url.clone(),
+fn with_query(options: &Options, url: &Url) -> Url {
+    let mut parameters = Vec::new();
+    let mut add = |name: &str, value: &str| parameters.push((name.into(), form::encode(value)));
+    if let Some(capability_type) = options.capability_type {
+        add("type", capability_type.name());
     }
+    if let Some(search) = &options.search {
+        add("search", search);
+    }
+    if let Some(limit) = options.limit {
+        add("limit", &(limit as usize).to_string());
+    }
+    if parameters.is_empty() { url.clone() } else { url.with_parameters(&parameters) }
 }
 
 /// Lists the skills of an index, or the one skill of a descriptor, and returns which of the two the document was.

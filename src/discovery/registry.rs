@@ -21,6 +21,10 @@ pub async fn fetch_pages(
     let mut bytes_read = 0;
     loop {
         let reply = fetch::list(session, &url, first).await?;
+        if session.options.search.is_some() && replies.is_empty() && !reply.is_ranked {
+            let warning = Diagnostic::new("search-ignored", "The registry did not confirm that it ranked its skills.");
+            warnings.push(warning.hint("Discover without search, and pass the result to findSkills."));
+        }
         let next = reply.link.as_deref().and_then(headers::next_link).and_then(|link| reply.url.join(link));
         let is_elsewhere = next.as_ref().is_some_and(|next| !next.has_origin_of(&reply.url));
         bytes_read += reply.body.len();

@@ -40,6 +40,8 @@ pub struct Reply {
     pub link: Option<String>,
     /// The value of `Skill-Progress`.
     pub progress: Option<String>,
+    /// Whether `Skill-Search` confirms that a registry has ranked its list.
+    pub is_ranked: bool,
     /// The value of `Access-Control-Allow-Origin`.
     pub allowed_origin: Option<String>,
     pub body: Vec<u8>,
@@ -68,6 +70,7 @@ impl Reply {
             fresh_for_ms: 0.0,
             link: None,
             progress: None,
+            is_ranked: false,
             allowed_origin: None,
             body: Vec::new(),
             withheld: None,
@@ -88,6 +91,7 @@ impl Reply {
             is_attachment: headers::media_type(&header("content-disposition")) == "attachment",
             link: response.header("link"),
             progress: response.header("skill-progress"),
+            is_ranked: header("skill-search") == "ranked",
             allowed_origin: response.header("access-control-allow-origin"),
             ..Self::empty(request, response.status())
         };

@@ -122,6 +122,13 @@ export async function discover(
   if (typeof address !== "string" && !isUrl(address)) {
     throw new TypeError("The target must be a domain, a URL or { registry: url }.");
   }
+  const searches = (options?.search ?? undefined) !== undefined;
+  if (searches && !isRegistry) {
+    throw new TypeError(
+      'options.search needs { registry: url }. For any other target, use findSkills from "skill-sharing/tools".',
+    );
+  }
+  if (options?.limit && !searches) throw new TypeError("options.limit needs options.search.");
   return drive(options, (checked, hooks) => core.discover(String(address), isRegistry, checked, hooks));
 }
 

@@ -23,6 +23,9 @@ import { type Options as CoreOptions, capabilityTypes } from "./wasm/core.js";
 /** `signDocument` passes its key to the hooks under this key of the options. */
 export const PRIVATE_KEY = Symbol("private key");
 
+/** The ranker reads no more of a query than this, and a registry refuses a longer one. */
+const SEARCHED_LENGTH = 2000;
+
 /** Every function takes them all, so that one object can serve a discovery and its calls. */
 export type Options = DiscoverOptions & CallOptions & { [CACHES]?: Caches; [PRIVATE_KEY]?: Key };
 
@@ -39,6 +42,8 @@ const rules: Record<string, Rule> = {
   trust: oneOf(["signed", "any"]),
   confirmUnverified: aFunction,
   type: (value, name) => oneOf(capabilityTypes())(value, name),
+  search: aString,
+  limit: rule("a whole number, at least 1", (value) => Number.isInteger(value) && (value as number) >= 1),
   descriptors: rule("true, false or a function", (value) => typeof value === "boolean" || typeof value === "function"),
   strict: aBoolean,
   caller: anObjectOf({ id: aString, type: aString, organization_id: aString, mandate_ref: aString }, ["id", "type"]),
@@ -83,6 +88,8 @@ export function coreOptions(options: Options): CoreOptions {
     hasListener: Boolean(options.onEvent),
     cachesDescriptors: CACHES in options,
     capabilityType: options.type,
+    search: options.search?.slice(0, SEARCHED_LENGTH),
+    limit: options.limit,
     descriptors: Boolean(options.descriptors),
     strict: Boolean(options.strict),
     caller: options.caller,

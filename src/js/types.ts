@@ -226,6 +226,10 @@ export interface GateOptions extends CommonOptions {
 export interface DiscoverOptions extends CommonOptions {
   /** Lists only skills of this type. */
   type?: CapabilityType | undefined;
+  /** Asks a registry for the skills that best match these words, best first. For other targets, use `findSkills`. */
+  search?: string | undefined;
+  /** The most skills that a `search` lists. Our registry lists 10 by default, and up to 200. */
+  limit?: number | undefined;
   /** Also fetches each descriptor, or those that the function picks. */
   descriptors?: boolean | ((entry: SkillEntry) => boolean) | undefined;
   /** Rejects if anything would be in `rejected`. */

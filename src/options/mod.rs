@@ -27,6 +27,9 @@ pub struct Options {
 
     // These are for discovery.
     pub capability_type: Option<CapabilityType>,
+    /// The sentence by which a registry is to rank its skills, and how many it is to list.
+    pub search: Option<String>,
+    pub limit: Option<f64>,
     pub descriptors: bool,
     pub strict: bool,
 

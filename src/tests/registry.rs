@@ -90,3 +90,18 @@ fn stops_at_a_loop_and_at_100_pages_with_the_next_url() {
     assert_eq!(found["skills"].as_array().unwrap().len(), 100);
     assert_eq!(each(&found["warnings"], "/actual"), ["https://r.example/v1/skills?page=101"]);
 }
+
+#[test]
+fn a_search_is_sent_encoded_and_a_registry_that_does_not_confirm_it_gets_one_warning() {
+    let searching = |pages: Vec<Step>| {
+        let run = scenario().on(LIST, pages);
+        run.with(|options| (options.search, options.limit) = (Some("tea & café".into()), Some(5.0)))
+    };
+    let run = searching(vec![page("x.a", "").header("skill-search", "ranked")]);
+    assert_eq!(discover(&run).unwrap()["warnings"], json!([]));
+    assert_eq!(run.requests(), [format!("{LIST}?search=tea+%26+caf%C3%A9&limit=5")]);
+
+    let found = discover(&searching(vec![page("x.a", "<?page=2>; rel=next"), page("x.b", "")])).unwrap();
+    assert_eq!(each(&found["skills"], "/id"), ["x.a", "x.b"]);
+    assert_eq!(each(&found["warnings"], "/code"), ["search-ignored"]);
+}
