@@ -114,7 +114,42 @@ test("of 10,000 skills few are drawn, all can be found, and rejected ones have t
   await field("Type").selectOption("task");
   await sees("2,500 of 10,000 skills");
   assert.equal((await namesOn(page)).length, 48);
-  await field("Search skills").fill("RESUME 9996");
+  await field("Search skills").fill("9996");
   await sees(/^1 of/);
-  assert.deepEqual(await namesOn(page), ["Résumé 9996"]);
+  await field("Search skills").fill("RESUME 9996");
+  await sees("2,500 of 10,000 skills");
+  assert.equal((await namesOn(page))[0], "Résumé 9996");
+});
+
+async function openBilling(t) {
+  const skills = Object.entries({
+    Mailer: "Sends an invoice",
+    Refunds: "Refunds an invoice",
+    Weather: "Forecasts",
+  }).map(([name, description]) => entry("https://a.example", `a.${name}`, { name, description }));
+  const { origin } = await serve(() => open({ ...indexAt(origin), skills }));
+  const opened = await openPage(t);
+  await opened.discover(origin);
+  await opened.sees("3 skills");
+  return opened;
+}
+
+test("the search box ranks a sentence, finds half a word, and loads the ranker only when it is used", async (t) => {
+  const { page, loaded, sees, field } = await openBilling(t);
+  assert.doesNotMatch(loaded.join(), /search/);
+  await field("Search skills").fill("I want my invoices refunded");
+  await sees("2 of 3 skills");
+  assert.deepEqual(await namesOn(page), ["Refunds", "Mailer"]);
+  assert.match(loaded.join(), /search/);
+  await field("Search skills").fill("we");
+  await sees("1 of 3 skills");
+  await field("Search skills").fill("");
+  await sees(/^3 skills/);
+});
+
+test("if the ranker cannot be downloaded, the search box still filters", async (t) => {
+  const { page, sees, field } = await openBilling(t);
+  await page.route(/load-search/, (route) => route.abort());
+  await field("Search skills").fill("sends invoice");
+  await sees("1 of 3 skills");
 });

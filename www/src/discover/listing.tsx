@@ -9,6 +9,7 @@ import { Paged } from "../ui/paged.js";
 import { Badges, Explanations, Link, clipped, counted } from "../ui/text.js";
 import { TrustLine, mayBeForged } from "../ui/trust.js";
 import type { Found } from "./lookup.js";
+import { useMatches } from "./matches.js";
 
 interface ListingProps {
   found: Found;
@@ -17,12 +18,6 @@ interface ListingProps {
   /** Buttons for the whole listing. */
   children: ComponentChildren;
 }
-
-const folded = (text: string) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 
 interface SkillCardProps extends Pick<ListingProps, "onTry" | "onEdit"> {
   entry: SkillEntry;
@@ -59,17 +54,8 @@ export function Listing({ found, children, ...actions }: ListingProps) {
   const { skills, rejected, warnings, provider, source, url, trust } = found.discovery;
   const [type, setType] = useState("");
   const [query, setQuery] = useState("");
-  const texts = useMemo(
-    () => skills.map(({ name, id, description }) => folded(`${name} ${id} ${description}`)),
-    [skills],
-  );
-  const shown = useMemo(() => {
-    const words = folded(query).split(/\s+/);
-    return skills.filter(
-      (entry, index) =>
-        (!type || entry.capability_type === type) && words.every((word) => texts[index]?.includes(word)),
-    );
-  }, [skills, type, query]);
+  const matches = useMatches(skills, query);
+  const shown = useMemo(() => matches.filter((entry) => !type || entry.capability_type === type), [matches, type]);
   const total = counted(skills.length, "skill");
 
   return (
