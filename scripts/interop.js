@@ -5,7 +5,7 @@ import { fail, run } from "./commands.js";
 
 const folder = process.argv[2] ?? fail("Usage: npm run test:interop -- DIR");
 const INTEROP_DATA = path.resolve(process.env.INIT_CWD ?? ".", folder);
-for (const part of ["ssp", "jcs", "json-schema-test-suite", "openapi"]) {
+for (const part of ["ssp", "jcs", "json-schema-test-suite", "openapi", "tool-retrieval"]) {
   if (!existsSync(path.join(INTEROP_DATA, part))) {
     fail(`${INTEROP_DATA} has no folder "${part}". docs/development.md says what it must hold.`);
   }
