@@ -12,6 +12,7 @@ import oauth from "./oauth.js";
 import options from "./options.js";
 import outcomes from "./outcomes.js";
 import schemas from "./schemas.js";
+import search from "./search.js";
 import files from "./server/files.js";
 import longWork from "./server/long-work.js";
 import openapi from "./server/openapi.js";
@@ -41,6 +42,7 @@ const topics = [
   trust,
   tools,
   extensions,
+  search,
 ];
 const cases = [...topics, roundTrips, longWork, files, operation, typed, openapi].flatMap(Object.entries);
 

@@ -1,3 +1,4 @@
 // All that `skill-sharing/tools` exports.
 export { SkillError } from "../error.js";
+export { type FindOptions, findSkills } from "../search/find-skills.js";
 export { type Tool, type ToolOptions, toTools } from "./tools.js";

@@ -4,7 +4,7 @@ import { createRegistry } from "skill-sharing/registry";
 import keptRows from "../../samples/store-format-1.json" with { type: "json" };
 import keptFile from "../../samples/store-format-2.json" with { type: "json" };
 import { pause } from "../fixtures.js";
-import { DAY_MS, DEFERRED, RESTRICTED, authenticate, entry, fetchOf, idsIn, providing } from "./fixtures.js";
+import { DAY_MS, DEFERRED, RESTRICTED, authenticate, entry, fetchOf, idsIn, pagesOf, providing } from "./fixtures.js";
 
 const row = (key, value, lifeMs = DAY_MS) => ({ key, value, expiresAt: Date.now() + lifeMs, isFinal: false });
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -161,6 +161,9 @@ const cases = {
     await registry.add(origin);
     expect(await idsIn(registry)).to.have.length(600);
     expect(await idsIn(registry, "q=RESUM&type=api")).to.have.length(300);
+    // Only the links lead to all four, because the registry has more entries than a search samples.
+    const [best] = await pagesOf(registry, "search=r%C3%A9sum%C3%A9s+s597+s21+s333+s598&limit=4");
+    expect(best.map(({ id }) => id)).to.eql(["a.s21", "a.s333", "a.s597", "a.s598"]);
     await registry.remove(origin);
     expect(await store.list("", "", 1)).to.eql([]);
   },
@@ -175,7 +178,7 @@ const cases = {
       (await Promise.all(prefixes.map((prefix) => store.list(prefix, "", 100)))).flat().map(([key]) => key);
     await store.write((await keysOf("provider/", "listed/")).map((key) => [key, null]));
     await registry.refresh();
-    expect(await keysOf("entry/", "listed/", "removed/", "type/", "word/")).to.eql([]);
+    expect(await keysOf("entry/", "listed/", "removed/", "term/", "type/", "word/")).to.eql([]);
     expect((await poll(body.execution_id)).body.status).to.equal("running");
   },
 

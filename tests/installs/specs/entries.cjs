@@ -72,6 +72,10 @@ exports.defineTests = ({ client, provider, registry, tools, node, openapi }) => 
     expect(output).toEqual({ path: "/pets/a%20b" });
   });
 
+  test("findSkills loads its ranker", async () => {
+    expect(await tools.findSkills([SKILL], "shouting words")).toEqual([SKILL]);
+  });
+
   test("a signed skill is published, listed by a registry, and called as a tool", async () => {
     const publisher = provider.createProvider({
       provider: { name: "A", url: "https://a.example" },
