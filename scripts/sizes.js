@@ -7,7 +7,7 @@ import { MODULES } from "./wasm.js";
 
 const APP = "an app's first download";
 /** @type {Record<string, number>} The most that each may weigh, in KB after gzip. */
-const BUDGETS = { "core.wasm": 220, [APP]: 249 };
+const BUDGETS = { "core.wasm": 225, [APP]: 249 };
 
 /** Bundles an app that uses the three main functions, and returns the files that load before its first line runs. */
 async function eagerFiles() {

@@ -17,6 +17,7 @@ interface Definition extends Partial<Omit<Skill, "output">> {
   run: Skill["run"];
   input?: unknown;
   output?: unknown;
+  [OWN_CHECKS]?: OwnChecks;
 }
 
 /** Returns a skill for `createProvider`, whose descriptor, checks and types all come from its schemas. */
@@ -27,9 +28,10 @@ export function defineSkill<
   Deferred extends boolean = false,
   Returned extends Returnable<Out, Deferred> = Returnable<Out, Deferred>,
   P extends Principal = Principal,
+  Listed extends Skill["inputs"] | undefined = undefined,
 >(
-  definition: SkillDefinition<Id, In, Out, Deferred, Returned, P>,
-): TypedSkill<Id, Sent<In>, Received<Out, Deferred, Returned>, P>;
+  definition: SkillDefinition<Id, In, Out, Deferred, Returned, P, Listed>,
+): TypedSkill<Id, Sent<In, Listed>, Received<Out, Deferred, Returned>, P>;
 export function defineSkill(given: object): Skill {
   anObject(given, "The skill");
   const definition = given as Definition;
@@ -38,7 +40,9 @@ export function defineSkill(given: object): Skill {
   aFunction(definition.run, subject("run", id));
 
   const { input: _input, ...members } = membersOf(definition);
-  const checks: OwnChecks = {};
+  // A definition may be another typed skill, spread. It must not lose the checks of the schemas that it keeps.
+  const inherited = definition[OWN_CHECKS];
+  const checks: OwnChecks = { input: inherited?.input, output: Object(output).schema && inherited?.output };
   const skill = {
     ...members,
     name: definition.name ?? nameFrom(id),
@@ -57,7 +61,7 @@ export function defineSkill(given: object): Skill {
     if (!isSchema(input)) {
       throw new TypeError(`${name} must be one schema, such as z.object({ ... }). For JSON Schema, use inputs.`);
     }
-    if (definition.inputs) throw new TypeError(`${name} takes the place of inputs. Remove one of them.`);
+    if (definition.inputs && !inherited) throw new TypeError(`${name} takes the place of inputs. Remove one of them.`);
     skill.inputs = publishing(input, name, () => parametersOf(jsonFormOf(input, "input")));
     // A library would find the inherited method in the place of an absent input such as "constructor".
     const hidesAMethod = skill.inputs.some((parameter) => parameter.name in Object.prototype);

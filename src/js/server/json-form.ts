@@ -85,7 +85,8 @@ function refuseMarks(schema: unknown, place: string): void {
   if (MARK in schema) {
     throw new TypeError(
       `${place} has the type ${JSON.stringify(schema[MARK])}, which has no JSON form. ` +
-        "Use a type that has one, such as a string for a date or an array for a set, and convert it with a transform.",
+        "Use a type that has one, such as a string for a date or an array for a set, and convert it with a transform." +
+        (place === "output" ? ' For a file, write output: { content_type: "application/pdf" } or the like.' : ""),
     );
   }
   for (const [keyword, value] of Object.entries(schema)) {

@@ -12,6 +12,8 @@ export class LocalExecution {
   #reason: DOMException | undefined;
   #wake: (() => void) | undefined;
   #isClosed = false;
+  /** It is called when the execution is found to have ended. */
+  onClose: (() => void) | undefined;
 
   constructor(readonly principal: Principal | null) {}
 
@@ -23,6 +25,10 @@ export class LocalExecution {
       this.applyAbort();
     }
     return this.#controller.signal;
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
   }
 
   /** It is undefined once the execution has ended. */
@@ -50,6 +56,7 @@ export class LocalExecution {
   close(): void {
     this.#isClosed = true;
     this.#throttle?.close();
+    this.onClose?.();
   }
 }
 
@@ -67,7 +74,10 @@ export class LocalExecutions {
   handOver(executionId: string): void {
     const execution = this.#running.get(executionId);
     this.#running.delete(executionId);
-    if (execution) this.#putToRest(executionId, execution);
+    if (!execution) return;
+    // The callback would keep its whole request in memory.
+    execution.onClose = undefined;
+    this.#putToRest(executionId, execution);
   }
 
   /** For a run that has returned or run out of time. It leaves one that was handed over. */

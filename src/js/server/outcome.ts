@@ -14,6 +14,7 @@ export interface Outcome {
 
 const CRASH: Outcome = { kind: OutcomeKind.Crash };
 export const ABANDONED: Outcome = { kind: OutcomeKind.Abandoned };
+export const UNWANTED: Outcome = { kind: OutcomeKind.Unwanted };
 
 function jsonOutcome(kind: OutcomeKind, value: unknown): Outcome {
   try {

@@ -11,17 +11,20 @@ export async function outcomeOfOutput(
   given: unknown,
   skill: SkillWithChecks | undefined,
   maxFileBytes: number | undefined,
+  execution?: { readonly signal: AbortSignal },
 ): Promise<Outcome> {
   const check = skill?.[OWN_CHECKS]?.output;
   const output = check ? await check(given) : given;
   if (output instanceof JsonText) return { kind: OutcomeKind.Output, text: output.text };
   if (!isFile(output)) return outputOutcome(output);
   if (maxFileBytes === undefined) {
-    if (isResponse(output)) discard(output);
+    discard(output);
     return { kind: OutcomeKind.UnexpectedFile };
   }
-  if (isResponse(output)) return responseOutcome(output, maxFileBytes);
-  if (!isBlob(output)) return { kind: OutcomeKind.File, text: "", bytes: output };
+  if (isResponse(output)) return responseOutcome(output, maxFileBytes, execution?.signal);
+  if (!isBlob(output)) {
+    return { kind: OutcomeKind.File, text: "", bytes: ArrayBuffer.isView(output) ? output : new Uint8Array(output) };
+  }
   const bytes = output.size > maxFileBytes ? undefined : new Uint8Array(await output.arrayBuffer());
   return { kind: OutcomeKind.File, text: output.type, bytes };
 }
@@ -30,21 +33,27 @@ export async function outcomeOfOutput(
 const isResponse = (value: unknown): value is Response => value instanceof Response || tagOf(value) === "Response";
 const isBlob = (value: unknown): value is Blob => value instanceof Blob || /^(Blob|File)$/.test(tagOf(value));
 
-function isFile(value: unknown): value is Uint8Array | Blob | Response {
-  return typeof value === "object" && (tagOf(value) === "Uint8Array" || isResponse(value) || isBlob(value));
+function isFile(value: unknown): value is Uint8Array | ArrayBuffer | Blob | Response {
+  return (
+    typeof value === "object" && (/^(Uint8Array|ArrayBuffer)$/.test(tagOf(value)) || isResponse(value) || isBlob(value))
+  );
 }
 
 /** Its other headers are not passed on, since those of an upstream server may hold cookies or other secrets. */
-async function responseOutcome(response: Response, maxBytes: number): Promise<Outcome> {
+async function responseOutcome(
+  response: Response,
+  maxBytes: number,
+  signal: AbortSignal | undefined,
+): Promise<Outcome> {
   if (!response.ok) {
     discard(response);
     throw new Error(`A skill's output is a Response with the status ${response.status}, and not a 2xx.`);
   }
   const contentType = response.headers.get("content-type") ?? "";
-  return { kind: OutcomeKind.File, text: contentType, bytes: await readUpTo(response, maxBytes) };
+  return { kind: OutcomeKind.File, text: contentType, bytes: await readUpTo(response, maxBytes, signal) };
 }
 
 /** A body that is never read would hold its connection. */
-function discard(response: Response): void {
-  response.body?.cancel().catch(() => {});
+export function discard(output: unknown): void {
+  if (isResponse(output)) output.body?.cancel().catch(() => {});
 }

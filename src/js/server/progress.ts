@@ -1,7 +1,8 @@
 // `progress` in a run's context, and `provider.progress`.
+import { SkillError } from "../error.js";
 import { aFiniteNumberFrom, aString, anObjectOf } from "../rules.js";
 import type { ProgressReport } from "../wasm/server.js";
-import type { LocalExecution } from "./local-executions.js";
+import type { LocalExecution, LocalExecutions } from "./local-executions.js";
 import type { Progress } from "./types.js";
 
 /** The core cuts a message much shorter. This only keeps a huge one from being copied there. */
@@ -25,12 +26,24 @@ function checked(progress: Progress): ProgressReport {
 
 /** Resolves to false if the execution is known to have ended. A report that has to wait resolves at once. */
 export async function reportProgress(
-  execution: LocalExecution,
+  executions: LocalExecutions,
+  executionId: string,
   progress: Progress,
   outlet: ProgressOutlet,
 ): Promise<boolean> {
   const copy = checked(progress);
-  const write = () => outlet.writeProgress(copy);
+  const execution = executions.findOrAdd(executionId);
+  // A write that had to wait has no caller to answer. So what it finds out is kept for the next report.
+  const write = async () => {
+    try {
+      const goesOn = await outlet.writeProgress(copy);
+      if (!goesOn) execution.close();
+      return goesOn;
+    } catch (error) {
+      if (error instanceof SkillError && error.code === "SKILL_NOT_FOUND") executions.remove(executionId);
+      throw error;
+    }
+  };
   const { throttle } = execution;
   if (!throttle) return false;
   return (await throttle.offer(write, () => write().catch((error) => outlet.notifyOperator(error)))) ?? true;

@@ -15,8 +15,8 @@ import type {
 } from "../wasm/server.js";
 import { Effects } from "./effects.js";
 import { LocalExecution, type LocalExecutions } from "./local-executions.js";
-import { ABANDONED, type Outcome, outputOutcome, thrownOutcome } from "./outcome.js";
-import { outcomeOfOutput } from "./output.js";
+import { ABANDONED, type Outcome, UNWANTED, outputOutcome, thrownOutcome } from "./outcome.js";
+import { discard, outcomeOfOutput } from "./output.js";
 import { OWN_CHECKS, type SkillWithChecks, shortened } from "./own-checks.js";
 import { progressOfRun } from "./progress.js";
 import { refusalOf } from "./refusal.js";
@@ -26,6 +26,9 @@ import type { Principal, ProviderEvent, ProviderOptions, RunContext } from "./ty
 
 /** A timer set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** How long a Worker is kept alive for a run to clean up, after something else has ended its execution. */
+const CLEAN_UP_MS = 2000;
 
 /** A provider for one `env`. */
 export interface BuiltProvider {
@@ -108,15 +111,20 @@ export class ProviderEffects extends Effects<ProviderOptions> {
       const inputs = this.#checkedInputs ? this.#checkedInputs.value : JSON.parse(job.inputs);
       this.#checkedInputs = undefined;
       const output = await skill.run(inputs, this.#contextOf(job, execution));
-      // What a deferred skill returns is ignored. But a generator's body has not run, so that must fail as an output.
-      if (!skill.deferred) this.#outcome = await outcomeOfOutput(output, skill, job.maxFileBytes);
-      else if (/^(Async)?Generator$/.test(tagOf(output))) this.#outcome = outputOutcome(output);
-      else {
-        this.#outcome = outputOutcome(undefined);
-        executions.handOver(executionId);
+      if (execution.isClosed) {
+        discard(output);
+        this.#outcome = UNWANTED;
+      } else if (!skill.deferred) {
+        this.#outcome = await outcomeOfOutput(output, skill, job.maxFileBytes, execution);
+      } else {
+        // What a deferred skill returns is ignored. But a generator's body has not run, so that must fail as an output.
+        const isGenerator = /^(Async)?Generator$/.test(tagOf(output));
+        this.#outcome = outputOutcome(isGenerator ? output : undefined);
+        if (!isGenerator) executions.handOver(executionId);
       }
     } catch (error) {
-      this.#outcome = execution.isCauseOf(error) ? ABANDONED : thrownOutcome(error, () => this.notifyOperator(error));
+      if (execution.isCauseOf(error)) this.#outcome = execution.isClosed ? UNWANTED : ABANDONED;
+      else this.#outcome = thrownOutcome(error, () => this.notifyOperator(error));
     }
     if (!isInline) executions.stop(executionId);
     stopWatching?.();
@@ -151,17 +159,26 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     await Promise.resolve();
     await Promise.resolve();
     if (this.#outcome) return this.#outcome;
+    if (!this.#execution?.isClosed) await this.#waitForChange(ms);
+    if (this.#outcome || !this.#execution?.isClosed) return this.#outcome;
+    await this.#waitForChange(Math.min(ms, CLEAN_UP_MS));
+    return UNWANTED;
+  }
+
+  /** Waits until the run returns, the execution ends, or the time is up. */
+  async #waitForChange(ms: number): Promise<void> {
     let timer: ReturnType<typeof setTimeout> | undefined;
     await new Promise<void>((resolve) => {
       this.#onOutcome = resolve;
+      if (this.#execution) this.#execution.onClose = resolve;
       timer = setTimeout(resolve, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS));
     });
     clearTimeout(timer);
-    return this.#outcome;
   }
 
   abortRun(): void {
     this.built.executions.stop(this.executionId ?? "");
+    this.#execution?.close();
     this.#execution?.abort(new DOMException("The skill's time is up.", "TimeoutError"));
   }
 

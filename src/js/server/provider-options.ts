@@ -25,6 +25,11 @@ const skills: Rule = (value, name) => {
     anObject(skill, `${name}[${index}]`);
     const { run, scopes, deferred, inline, abortOnDisconnect } = skill;
     skillRule({ run, scopes, deferred, inline, abortOnDisconnect }, `${name}[${index}]`);
+    if (deferred && inline) {
+      throw new TypeError(
+        `${name}[${index}] is both deferred and inline, so it has no result to answer with. Remove one.`,
+      );
+    }
   }
 };
 
@@ -60,6 +65,7 @@ export function coreOptions(options: ProviderOptions, hasEngine: boolean): CoreO
       isDeferred: Boolean(skill.deferred),
       isInline: Boolean(skill.inline),
       hasOwnCheck: Boolean(skill[OWN_CHECKS]?.input),
+      checksOutput: Boolean(skill[OWN_CHECKS]?.output),
     })),
     signing: options.signing ? coreSigning(options.signing) : undefined,
     baseUrl: options.baseUrl?.toString(),
@@ -69,6 +75,7 @@ export function coreOptions(options: ProviderOptions, hasEngine: boolean): CoreO
     hasStore: Boolean(options.store),
     authenticates: Boolean(options.authenticate),
     hasBeforeRun: Boolean(options.beforeRun),
+    hasOnEvent: Boolean(options.onEvent),
     hasEngine,
   };
 }

@@ -72,7 +72,7 @@ function providerOf<Env>(options: OptionsFor<Env>, { hasEngine }: { hasEngine: b
 
     async progress(executionId, progress, env) {
       const { effects } = reach(executionId, env);
-      return reportProgress(executions.findOrAdd(executionId), progress, effects);
+      return reportProgress(executions, executionId, progress, effects);
     },
 
     async complete(executionId, output, env) {

@@ -14,10 +14,11 @@ export async function refusalOf(beforeRun: () => unknown): Promise<Refusal | und
     if (outcome?.kind === OutcomeKind.Error && outcome.text) return { error: outcome.text };
     throw error;
   }
-  if (answer instanceof Response || answer instanceof Error) {
+  const { retryAfterMs, retryAfter, status } = Object(answer);
+  // A `Response` has such a status too. Any other value is let pass, as an arrow function may return one by chance.
+  if (answer instanceof Error || (retryAfterMs === undefined && (retryAfter !== undefined || status >= 400))) {
     throw new TypeError("To refuse a call, beforeRun must return { retryAfterMs }, or throw a SkillError.");
   }
-  const { retryAfterMs } = Object(answer);
   if (retryAfterMs === undefined || retryAfterMs === null) return undefined;
   // A limiter whose window has just closed may give a time in the past.
   const waitMs = typeof retryAfterMs === "number" ? Math.max(retryAfterMs, 0) : retryAfterMs;

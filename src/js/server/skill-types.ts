@@ -3,14 +3,16 @@ import type { Output } from "../documents.js";
 import type { StandardSchema, TypeOf } from "./standard-schema.js";
 import type { Principal, ProviderOptions, RunContext, Skill } from "./types.js";
 
-type Defaulted = "name" | "version" | "capability_type" | "inputs";
+type Defaulted = "name" | "version" | "capability_type";
 
 /** What `defineSkill` takes: a skill, with schemas in the place of `inputs` and `output`. */
-export interface SkillDefinition<Id, In, Out, Deferred, Returned, P extends Principal>
-  extends Omit<Skill, "id" | "output" | "deferred" | "run" | Defaulted>, Partial<Pick<Skill, Defaulted>> {
+export interface SkillDefinition<Id, In, Out, Deferred, Returned, P extends Principal, Listed>
+  extends Omit<Skill, "id" | "inputs" | "output" | "deferred" | "run" | Defaulted>, Partial<Pick<Skill, Defaulted>> {
   id: Id;
   /** The schema of an object. Each of its properties is an input. */
   input?: In;
+  /** The descriptor's parameters, for a skill that has no `input`. */
+  inputs?: Listed;
   /** A schema, or the descriptor's member, such as `{ content_type: "application/pdf" }`. */
   output?: Out;
   /** `run` only starts the work, and `complete` or `fail` ends it. It needs a store and `timeout_ms`. */
@@ -42,10 +44,12 @@ export interface TypedSkill<
 
 type Parsed<In> = In extends StandardSchema ? TypeOf<In, "output"> : Record<string, unknown>;
 
-/** What a caller sends. */
-export type Sent<In> = In extends StandardSchema ? TypeOf<In, "input"> : Record<string, never>;
+/** What a caller sends. Without `input`, the skill may have `inputs` in JSON Schema, which TypeScript cannot read. */
+export type Sent<In, Listed> = In extends StandardSchema
+  ? TypeOf<In, "input">
+  : Record<string, Listed extends undefined ? never : unknown>;
 
-type File = Blob | Uint8Array | Response;
+type File = Blob | Uint8Array | ArrayBuffer | Response;
 type JsonType = `${"application/json" | `${string}+json`}${"" | `;${string}`}`;
 
 /** What `run` may return. */

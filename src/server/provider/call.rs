@@ -3,12 +3,12 @@
 use super::{
     catalog::PublishedSkill,
     executions,
-    host::{Job, Principal, ProviderHost},
-    inputs,
-    record::{ExecutionRecord, ExecutionResult},
+    host::{Job, Principal, ProviderHost, RunOutcome},
+    inputs, own_check,
+    record::ExecutionRecord,
     replies, results, run,
     setup::Provider,
-    storage::Claim,
+    storage::{self, Claim},
 };
 use crate::{
     diagnostics::wording::quote,
@@ -40,15 +40,22 @@ pub async fn handle(
 ) -> Result<Response, ErrorResponse> {
     let body = request::json_body(host, provider.max_bytes).await?;
     let request = read_request(provider, &body, skill)?;
-    let inputs = inputs::check(host, skill, request.inputs, provider.max_bytes).await?;
+    let inputs = match inputs::check(host, skill, request.inputs, provider.max_bytes).await {
+        Ok(inputs) => inputs,
+        // A refinement may refuse what it once accepted, as when the first call has taken a name.
+        Err(refusal) if skill.has_own_check && provider.has_store => {
+            let inputs = own_check::without_absent_inputs(skill, request.inputs);
+            let first = executions::find_repeated(host, skill, principal, inputs.as_json()).await?;
+            return first.map(|first| replies::accepted(host, &first, base_url)).ok_or(refusal);
+        }
+        Err(refusal) => return Err(refusal),
+    };
     let mut record = ExecutionRecord::new(host, skill, timeout_ms(skill, &request)?, provider.retention_ms);
-    // Only a row can keep a call with an idempotency key from running twice.
     let is_inline = !provider.has_store || (skill.is_inline && executions::idempotency_key(host).is_none());
-    if provider.has_store {
-        record.owner = executions::owner_digest(principal);
-    }
-    if !is_inline {
-        match executions::claim(host, &mut record, inputs.as_json()).await {
+    // Wherever there is a result URL, clients fetch a file from there, so even an inline call needs a row for one.
+    let has_row = provider.has_store && (!is_inline || skill.text.may_give_file);
+    if has_row {
+        match executions::claim(host, &mut record, principal, inputs.as_json()).await {
             Claim::First => {}
             Claim::Repeat(first) => return Ok(replies::accepted(host, &first, base_url)),
             Claim::OtherInputs => {
@@ -76,8 +83,11 @@ pub async fn handle(
     });
     // The run may take long, and these may be megabytes.
     drop((body, inputs));
+    if !has_row {
+        return Ok(finish_without_row(provider, host, record, base_url).await);
+    }
     if is_inline {
-        return Ok(finish_inline(provider, host, record, base_url).await);
+        return Ok(finish_in_store(provider, host, record, base_url).await);
     }
     if skill.is_deferred {
         host.wait_for_run(HANDOVER_MS.min(record.timeout_ms())).await;
@@ -87,26 +97,36 @@ pub async fn handle(
     Ok(response)
 }
 
-async fn finish_inline(
+async fn finish_without_row(
     provider: &Provider,
     host: &impl ProviderHost,
     record: ExecutionRecord,
     base_url: &str,
 ) -> Response {
-    let outcome = run::wait(provider, host, &record).await.map(|finished| finished.outcome);
-    let end = run::final_state(provider, host, &record, outcome);
-    // Clients turn to the result URL, where there is one, whenever the envelope has no output.
-    let needs_row = provider.has_store && !matches!(end.result, Some(ExecutionResult::Json(_)));
-    let ended = if needs_row {
-        results::store_inline_result(host, record, end).await
-    } else {
-        record.ended(end, host.epoch_ms())
-    };
-    results::announce_end(host, &ended, Some(&ended));
-    if provider.has_store {
-        replies::status(host, &ended, None, base_url)
-    } else {
-        replies::result(host, ended, None, base_url)
+    let outcome = run::wait(provider, host, &record).await.map(|finished| match finished.outcome {
+        // With no output in the envelope, clients would turn to the result URL, which knows nothing of this call.
+        RunOutcome::Output(None) if provider.has_store => RunOutcome::Output(Some("null".into())),
+        outcome => outcome,
+    });
+    let ended = record.ended(run::final_state(provider, host, &record, outcome), host.epoch_ms());
+    // Nothing else can know of this execution, so its end matters only to `onEvent`.
+    if provider.has_on_event {
+        results::announce_end(host, &ended, Some(&ended));
+    }
+    replies::result(host, ended, None, base_url)
+}
+
+/// If the row cannot be read back, a 202 lets the caller poll for it.
+async fn finish_in_store(
+    provider: &Provider,
+    host: &impl ProviderHost,
+    record: ExecutionRecord,
+    base_url: &str,
+) -> Response {
+    results::store_result(provider, host, record.clone()).await;
+    match storage::find(host, &record.execution_id).await {
+        Ok(Some(stored)) => replies::status(host, &stored.record, None, base_url),
+        _ => replies::accepted(host, &record, base_url),
     }
 }
 

@@ -12,6 +12,7 @@
 
 use super::{
     access,
+    catalog::PublishedSkill,
     host::{Principal, ProviderHost},
     record::{self, ExecutionRecord, FinalState},
     results, run,
@@ -29,20 +30,43 @@ use crate::{
 const LATE_RESULT_MS: f64 = store::CALL_TIMEOUT_MS + 2.0 * retry::LONGEST_PAUSE_MS;
 
 /// Writes the row of a new execution. Of all the calls with one idempotency key, only the first succeeds.
-pub async fn claim(host: &impl ProviderHost, record: &mut ExecutionRecord, inputs: Json<'_>) -> Claim {
+pub async fn claim(
+    host: &impl ProviderHost,
+    record: &mut ExecutionRecord,
+    principal: Option<&Principal>,
+    inputs: Json<'_>,
+) -> Claim {
+    record.owner = owner_digest(principal);
     record.writer = record::new_writer(host);
     if let Some(key) = idempotency_key(host) {
-        record.set_row_name(&digest(&[record.owner.as_deref().unwrap_or_default(), &record.skill_id, &key]));
+        record.set_row_name(&row_name(principal, &record.skill_id, &key));
         record.inputs_digest = Some(inputs_digest(inputs));
     }
     storage::insert(host, record).await
+}
+
+/// Finds the execution that an earlier call with this idempotency key and these inputs has started.
+pub async fn find_repeated(
+    host: &impl ProviderHost,
+    skill: &PublishedSkill,
+    principal: Option<&Principal>,
+    inputs: Json<'_>,
+) -> Result<Option<ExecutionRecord>, ErrorResponse> {
+    let Some(key) = idempotency_key(host) else { return Ok(None) };
+    let row_key = record::key_of_row(&row_name(principal, &skill.id, &key));
+    let first = storage::load(host, &row_key).await.map_err(ErrorResponse::unavailable)?.map(|stored| stored.record);
+    Ok(first.filter(|first| !first.is_unstarted && first.inputs_digest == Some(inputs_digest(inputs))))
+}
+
+fn row_name(principal: Option<&Principal>, skill_id: &str, idempotency_key: &str) -> String {
+    digest(&[&owner_digest(principal).unwrap_or_default(), skill_id, idempotency_key])
 }
 
 pub fn idempotency_key(host: &impl ProviderHost) -> Option<String> {
     host.header("idempotency-key").filter(|key| !key.is_empty())
 }
 
-pub fn owner_digest(principal: Option<&Principal>) -> Option<String> {
+fn owner_digest(principal: Option<&Principal>) -> Option<String> {
     principal.map(|principal| digest(&[&principal.id_json]))
 }
 

@@ -73,7 +73,7 @@ pub struct Job<'a> {
     pub caller: &'a str,
     pub context: Option<&'a str>,
     pub mandate_ref: Option<&'a str>,
-    /// Whether the caller is waiting for the result. The execution then has no row, and so no progress.
+    /// Whether the caller is waiting for the result. Nobody can then poll or cancel the execution.
     pub is_inline: bool,
     /// As in `OutputRules`.
     pub max_file_bytes: Option<usize>,
@@ -124,8 +124,10 @@ pub enum RunOutcome {
     Error(String),
     /// Any other exception. The operator has been told of it.
     Crash,
-    /// It gave up because its signal was aborted.
+    /// It gave up because the caller of an inline call disconnected.
     Abandoned,
+    /// Something else has ended the execution.
+    Unwanted,
     TooLarge,
     /// There is no room for the result at present.
     OutOfMemory,

@@ -73,7 +73,15 @@ pub async fn end_from_outside<Held: HeldOutcome>(
         results::announce_end(host, &stored.record, None);
         return Ok(false);
     }
-    let outcome = outcome(&provider.output_rules(provider.catalog.find(&stored.record.skill_id))).await;
+    let skill = provider.catalog.find(&stored.record.skill_id);
+    if skill.is_none() && stored.record.checks_output && wanted == ExecutionStatus::Completed {
+        let message = format!(
+            "This provider lacks the skill {}, whose schema the output must pass through. Add it to skills.",
+            quote(&stored.record.skill_id)
+        );
+        return Err(SkillError::new(Code::Validation, Reason::Unsupported, message));
+    }
+    let outcome = outcome(&provider.output_rules(skill)).await;
     let Finished { outcome, at } = run::take_in(provider, host, &outcome).await;
     if matches!(outcome, RunOutcome::OutOfMemory) {
         // The caller still has the result, and can call again.

@@ -19,6 +19,7 @@ pub struct ProviderOptions {
     /// Whether the operator gave `authenticate`.
     pub authenticates: bool,
     pub has_before_run: bool,
+    pub has_on_event: bool,
     /// It is false for `skill-sharing/provider-light`.
     pub has_engine: bool,
 }
@@ -34,6 +35,8 @@ pub struct SkillOptions {
     pub is_inline: bool,
     /// Whether a schema library checks its inputs, in place of the descriptor.
     pub has_own_check: bool,
+    /// Whether its output passes through a schema library.
+    pub checks_output: bool,
 }
 
 #[derive(Deserialize)]

@@ -25,10 +25,17 @@ pub async fn apply(
     inputs: Json<'_>,
 ) -> Result<OwnedJson, ErrorResponse> {
     let inputs = without_absent_inputs(skill, inputs);
-    let issues = host.check_inputs(skill.position, inputs.text()).await.map_err(|cause| {
-        let message = format!("The input schema of {} threw; see the cause.", quote(&skill.id));
-        ErrorResponse::unavailable(SkillError::new(Code::Validation, Reason::Provider, message).caused_by(Some(cause)))
-    })?;
+    let failure = |problem, cause| {
+        let message = format!("The input schema of {} {problem}.", quote(&skill.id));
+        ErrorResponse::unavailable(SkillError::new(Code::Validation, Reason::Provider, message).caused_by(cause))
+    };
+    let too_late = host.epoch_ms() + skill.timeout_ms;
+    let issues = host.check_inputs(skill.position, inputs.text()).await;
+    let issues = issues.map_err(|cause| failure("threw; see the cause", Some(cause)))?;
+    // The caller has given up by now, and would never learn that the skill ran.
+    if host.epoch_ms() > too_late {
+        return Err(failure("took longer than the skill's timeout_ms", None));
+    }
     let Some(issues) = issues else { return Ok(inputs) };
     let given = inputs.as_json().names();
     let is_missing = |name: &str| !given.contains_key(name) && skill.parameter(name).is_some_and(|it| it.required);
@@ -37,7 +44,7 @@ pub async fn apply(
 }
 
 /// A null for an optional input means that it is absent, unless null is one of the input's types.
-fn without_absent_inputs(skill: &PublishedSkill, inputs: Json) -> OwnedJson {
+pub fn without_absent_inputs(skill: &PublishedSkill, inputs: Json) -> OwnedJson {
     let mut members = inputs.names();
     let budget = Budget::for_one_call();
     for parameter in skill.parameters.iter().filter(|parameter| !parameter.required) {

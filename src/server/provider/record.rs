@@ -43,6 +43,9 @@ pub struct ExecutionRecord {
     /// Whether the call that wrote the row gave up without starting the skill.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unstarted: bool,
+    /// Whether its skill has a schema that every output must pass through.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub checks_output: bool,
     /// `None` while it is running.
     #[serde(skip)]
     pub end: Option<FinalState>,
@@ -73,7 +76,11 @@ pub fn row_key(execution_id: &str) -> Option<String> {
     let halves = execution_id.strip_prefix(ID_PREFIX)?;
     let is_base64url = halves.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     let row_name = halves.get(..HALF_ID).filter(|_| is_base64url && halves.len() == 2 * HALF_ID)?;
-    Some(format!("execution/{row_name}"))
+    Some(key_of_row(row_name))
+}
+
+pub fn key_of_row(row_name: &str) -> String {
+    format!("execution/{row_name}")
 }
 
 pub fn new_writer(platform: &impl Platform) -> Option<String> {
@@ -99,6 +106,7 @@ impl ExecutionRecord {
             ended_at: None,
             writer: None,
             is_unstarted: false,
+            checks_output: skill.checks_output,
             end: None,
         }
     }
@@ -182,6 +190,7 @@ impl ExecutionRecord {
             ended_at: fields.number("ended_at"),
             writer: fields.text("writer"),
             is_unstarted: fields.flag("is_unstarted"),
+            checks_output: fields.flag("checks_output"),
             end: status.is_final().then_some(FinalState { status, result }),
         })
     }

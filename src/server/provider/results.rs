@@ -16,13 +16,12 @@ use crate::{
     },
 };
 
-const NOT_STORED: &str = "The skill ran, but its result could not be stored.";
-
 /// Waits for the run that this request started, and stores its result.
 pub async fn store_result(provider: &Provider, host: &impl ProviderHost, record: ExecutionRecord) {
     let (outcome, at) = match run::wait(provider, host, &record).await {
         // The work has been handed over. Only a failure or the deadline ends a deferred execution here.
         Some(Finished { outcome: RunOutcome::Output(_), .. }) if record.is_deferred => return,
+        Some(Finished { outcome: RunOutcome::Unwanted, .. }) => return,
         Some(Finished { outcome, at }) => (Some(outcome), at),
         None => (None, host.epoch_ms()),
     };
@@ -37,24 +36,6 @@ pub async fn store_result(provider: &Provider, host: &impl ProviderHost, record:
         }
         Ok(_) => host.report(lost_row()),
         Err(error) => host.report(error),
-    }
-}
-
-/// Gives an inline call a row after all. Returns the execution as it then stands.
-pub async fn store_inline_result(
-    host: &impl ProviderHost,
-    record: ExecutionRecord,
-    end: FinalState,
-) -> ExecutionRecord {
-    let ended = record.ended(end, host.epoch_ms()).written_by(record::new_writer(host));
-    let ended = Replacement::new(host, ended).without_result_in_record();
-    let absent = StoredExecution::not_yet_stored(record);
-    match keep_offering(host, &absent, &ended).await.and_then(|current| current.ok_or_else(lost_row)) {
-        Ok(current) => current,
-        Err(error) => {
-            host.report(error);
-            absent.record.ended(run::failed(NOT_STORED), host.epoch_ms())
-        }
     }
 }
 
@@ -104,11 +85,12 @@ pub async fn keep_offering<Host: Platform + Store>(
         Err(error) if !has_timed_out(&ended.record) => error,
         outcome => return outcome,
     };
-    let failure = stored.record.ended(run::failed(NOT_STORED), host.epoch_ms()).written_by(ended.record.writer.clone());
+    let message = "The skill ran, but its result could not be stored.";
+    let failure = stored.record.ended(run::failed(message), host.epoch_ms()).written_by(ended.record.writer.clone());
     let failure = Replacement::new(host, failure);
     let current = retry::quickly(host, async || storage::replace(host, stored, &failure).await).await?;
     host.report(
-        SkillError::new(Code::ExecutionFailed, Reason::Provider, NOT_STORED.into()).caused_by(error.cause.clone()),
+        SkillError::new(Code::ExecutionFailed, Reason::Provider, message.into()).caused_by(error.cause.clone()),
     );
     Ok(current)
 }

@@ -90,7 +90,7 @@ pub fn final_state(
         Some(RunOutcome::UnexpectedFile) => {
             Err("holds bytes, which JSON cannot. To send a file, give the skill its type in output.content_type".into())
         }
-        Some(RunOutcome::Abandoned) => Ok(cancelled()),
+        Some(RunOutcome::Abandoned | RunOutcome::Unwanted) => Ok(cancelled()),
         Some(RunOutcome::Error(error)) => with_result(ExecutionStatus::Failed, error),
         Some(RunOutcome::TooLarge) => Err(too_large()),
         Some(RunOutcome::OutOfMemory) => Err("does not fit in the provider's memory".into()),

@@ -22,6 +22,7 @@ pub struct Provider {
     pub(super) has_store: bool,
     pub(super) authenticates: bool,
     pub(super) has_before_run: bool,
+    pub(super) has_on_event: bool,
     /// The limit for a request, and for a result.
     pub max_bytes: usize,
     pub(super) retention_ms: f64,
@@ -45,6 +46,7 @@ impl Provider {
             has_store: options.has_store,
             authenticates: options.authenticates,
             has_before_run: options.has_before_run,
+            has_on_event: options.has_on_event,
             max_bytes: options.max_bytes.map_or(limits::DOCUMENT_BYTES, |bytes| bytes as usize),
             retention_ms: options.retention_ms.unwrap_or(DEFAULT_RETENTION_MS),
         })

@@ -19,9 +19,9 @@ use crate::{
 /// An execution as the store has it.
 pub struct StoredExecution {
     pub record: ExecutionRecord,
-    /// The row's exact text, which the next swap must expect. It is `None` while there is no row.
-    value: Option<String>,
-    /// The same for the row of its progress.
+    /// The row's exact text, which the next swap must expect.
+    value: String,
+    /// The same for the row of its progress, if there is one.
     progress_value: Option<String>,
 }
 
@@ -45,12 +45,7 @@ pub enum Claim {
 impl StoredExecution {
     /// For a record that this request has inserted.
     pub fn new(record: ExecutionRecord) -> Self {
-        Self { value: Some(record.to_row().value), record, progress_value: None }
-    }
-
-    /// For an inline call, which runs without a row.
-    pub fn not_yet_stored(record: ExecutionRecord) -> Self {
-        Self { record, value: None, progress_value: None }
+        Self { value: record.to_row().value, record, progress_value: None }
     }
 
     pub fn progress(&self) -> Option<ProgressReport> {
@@ -62,7 +57,7 @@ impl StoredExecution {
             let message = "An execution in the store is damaged, or a later release of skill-sharing wrote it.";
             SkillError::new(Code::Validation, Reason::Unsupported, message.into())
         })?;
-        Ok(Self { record, value: Some(value), progress_value: None })
+        Ok(Self { record, value, progress_value: None })
     }
 }
 
@@ -112,7 +107,7 @@ async fn try_insert(host: &(impl Platform + Store), record: &mut ExecutionRecord
         }
         // This call takes the execution over. It keeps the id, which other repeats may have been given.
         record.execution_id = stored.record.execution_id;
-        unstarted_row = stored.value;
+        unstarted_row = Some(stored.value);
     }
 }
 
@@ -134,21 +129,19 @@ pub async fn replace<Host: Platform + Store>(
     stored: &StoredExecution,
     Replacement { record: new, row }: &Replacement<Host>,
 ) -> Result<Option<ExecutionRecord>, SkillError> {
-    if store::swap(host, row, stored.value.as_deref()).await? {
+    if store::swap(host, row, Some(&stored.value)).await? {
         return Ok(Some(new.clone()));
     }
     match store::read_back(host, row).await?.map(StoredExecution::read).transpose()? {
-        current if current.as_ref().and_then(|current| current.value.as_ref()) == stored.value.as_ref() => {
-            Err(swap_refused())
-        }
+        Some(current) if current.value == stored.value => Err(swap_refused()),
         current => Ok(current.map(|current| current.record).filter(|record| record.execution_id == new.execution_id)),
     }
 }
 
 /// Checks that the store takes writes, by replacing a row with itself. A store that can be read may still refuse them.
 pub async fn check_writable(host: &(impl Platform + Store), stored: &StoredExecution) -> Result<(), SkillError> {
-    let row = Row { value: stored.value.clone().unwrap_or_default(), ..stored.record.to_row() };
-    store::swap(host, &store::prepare(host, row), stored.value.as_deref()).await.map(drop)
+    let row = Row { value: stored.value.clone(), ..stored.record.to_row() };
+    store::swap(host, &store::prepare(host, row), Some(&stored.value)).await.map(drop)
 }
 
 /// It is not repeated. If the swap is refused, another report has come in between, which is as good.
@@ -171,7 +164,7 @@ pub async fn find(host: &(impl Platform + Store), execution_id: &str) -> Result<
     Ok(Some(stored).filter(|stored| digest(&[&stored.record.execution_id]) == digest(&[execution_id])))
 }
 
-async fn load(host: &(impl Platform + Store), key: &str) -> Result<Option<StoredExecution>, SkillError> {
+pub async fn load(host: &(impl Platform + Store), key: &str) -> Result<Option<StoredExecution>, SkillError> {
     store::get_one(host, key).await?.map(StoredExecution::read).transpose()
 }
 

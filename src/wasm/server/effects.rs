@@ -111,5 +111,6 @@ pub enum OutcomeKind {
     Error,
     Crash,
     Abandoned,
+    Unwanted,
     Unwritable,
 }

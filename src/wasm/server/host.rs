@@ -62,6 +62,7 @@ impl HeldOutcome for JsOutcome {
             (OutcomeKind::File, Some(content_type)) => read_file(content_type.into(), self.bytes(), max_bytes),
             (OutcomeKind::UnexpectedFile, _) => RunOutcome::UnexpectedFile,
             (OutcomeKind::Abandoned, _) => RunOutcome::Abandoned,
+            (OutcomeKind::Unwanted, _) => RunOutcome::Unwanted,
             (OutcomeKind::Error, Some(text)) => copy_in(text, RunOutcome::Error),
             (OutcomeKind::Unwritable, Some(culprit)) => RunOutcome::Unwritable(culprit.into()),
             (OutcomeKind::Crash, _) | (_, None) => RunOutcome::Crash,

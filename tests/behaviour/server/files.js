@@ -3,7 +3,7 @@ import { expect } from "chai";
 import { invoke, submit, waitFor } from "skill-sharing";
 import { memoryStore } from "skill-sharing/provider";
 import keptRows from "../../samples/store-format-2.json" with { type: "json" };
-import { fails } from "../fixtures.js";
+import { fails, pause } from "../fixtures.js";
 import { DEFERRED, ORIGIN, providing } from "./fixtures.js";
 
 const INPUTS = { text: "hi" };
@@ -23,6 +23,7 @@ export default {
     for (const [run, output, contentType] of [
       [() => BYTES.subarray(10, 20), BYTES.slice(10, 20), "application/pdf"],
       [() => new Uint8Array(0), new Uint8Array(0), "application/pdf"],
+      [() => BYTES.slice().buffer, BYTES, "application/pdf"],
       [() => new Blob([BYTES]), BYTES, "application/pdf"],
       [() => new Blob(["a,é"], { type: "text/csv" }), "a,é", "text/csv"],
       [() => new Response(BYTES, { status: 201, headers }), BYTES, "image/png"],
@@ -94,5 +95,21 @@ export default {
     const reply = await fetch(new Request(`${ORIGIN}/invocations/${keptRows.withFile}/result`));
     expect([reply.headers.get("content-type"), new Uint8Array(await reply.arrayBuffer())]).to.eql(["image/png", BYTES]);
     expect((await get(keptRows.withProgress)).progress).to.eql({ done: 3, total: 10, message: "Page 3 é" });
+  },
+
+  async "a full store refuses an inline call for a file before it runs"() {
+    let runs = 0;
+    const run = () => ((runs += 1), new Uint8Array(3000));
+    const { call } = providing({ ...PDF, inline: true, run }, { store: memoryStore({ capacity: 2000 }) });
+    expect([(await call()).body.status, (await call()).status, runs]).to.eql(["completed", 503, 1]);
+  },
+
+  async "a Response is no longer read once the time is up"() {
+    let isCancelled = false;
+    const body = new ReadableStream({ pull: () => pause(10), cancel: () => void (isCancelled = true) });
+    const { call, errors } = providing({ ...PDF, timeout_ms: 30, run: () => new Response(body) });
+    expect((await call()).body.status).to.equal("timeout");
+    await pause(30);
+    expect([isCancelled, errors]).to.eql([true, []]);
   },
 };

@@ -143,10 +143,10 @@ export default {
     }
   },
 
-  async "an inline skill may have no output, though clients then look for one at the result URL"() {
+  async "an inline skill with no output gives null, as clients would look for one at the result URL"() {
     const { url, fetch } = providing({ inline: true, run() {} }, { store: memoryStore() });
     const { status, output } = await invoke(url, INPUTS, { fetch });
-    expect([status, output]).to.eql(["completed", undefined]);
+    expect([status, output]).to.eql(["completed", null]);
   },
 
   async "an inline skill needs no poll, and with an idempotency key it still runs once"() {
@@ -157,5 +157,24 @@ export default {
     expect([(await getStatus(execution, { fetch })).output, store.swaps]).to.eql([1, 0]);
     const keyed = async () => (await invoke(url, INPUTS, { fetch, idempotencyKey: "order-1" })).output;
     expect([await keyed(), await keyed()]).to.eql([2, 2]);
+  },
+
+  async "a worker that reports often learns of the deadline, and of an unknown id"() {
+    const { call, progress } = providing({ ...DEFERRED, timeout_ms: 200 }, { store: memoryStore() });
+    const id = (await call()).body.execution_id;
+    await until(async () => !(await progress(id, { done: 1 })));
+    expect(await progress(id, { done: 2 })).to.equal(false);
+    for (let count = 0; count < 8; count++) await fails(progress("nonsense", {}), "SKILL_NOT_FOUND", "provider");
+  },
+
+  async "a cancelled run that ignores its signal is not waited for until its deadline"() {
+    const { call, ask, idle } = providing(
+      { run: () => new Promise(() => {}), timeout_ms: 20_000 },
+      { store: memoryStore() },
+    );
+    await ask(`/invocations/${(await call()).body.execution_id}/cancel`, { method: "POST" });
+    let isIdle = false;
+    void idle().then(() => (isIdle = true));
+    await until(() => isIdle);
   },
 };

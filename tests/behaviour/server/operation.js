@@ -36,6 +36,8 @@ export default {
       () => ({ retryAfterMs: NaN }),
       () => new Response(null, { status: 429 }),
       () => refusal,
+      () => ({ retryAfter: 5 }),
+      () => ({ status: 403 }),
     ]) {
       const { call, errors } = providing({}, { beforeRun });
       const { status, body } = await call();

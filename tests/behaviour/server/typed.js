@@ -8,7 +8,8 @@ import * as v from "valibot";
 import * as z from "zod";
 import * as mini from "zod/mini";
 import * as z3 from "zod/v3";
-import { DAY_MS, ID, ORIGIN, authenticate, providing } from "./fixtures.js";
+import { pause, rejection } from "../fixtures.js";
+import { DAY_MS, ID, ORIGIN, authenticate, providing, shout } from "./fixtures.js";
 
 const define = (changes) => defineSkill({ id: ID, description: "Shouts", run: (inputs) => inputs, ...changes });
 const serving = (changes, options) => providing({}, { skills: [define(changes)], ...options });
@@ -272,5 +273,71 @@ export default {
         .that.includes(ID);
     }
     expect(() => define({ id: undefined })).to.throw(TypeError, "id must be a string");
+  },
+
+  async "a skill that is defined from another keeps the checks that it does not replace"() {
+    const first = define({
+      input: z.object({ text: z.string().refine((text) => text !== "no") }),
+      output: z.object({ name: z.string() }),
+      run: () => ({ name: "Ann", password: "secret" }),
+    });
+    const copy = providing({}, { skills: [defineSkill({ ...first, version: "2.0.0" })] });
+    expect((await copy.call()).body.output).to.eql({ name: "Ann" });
+    expect((await copy.call({ inputs: { text: "no" } })).status).to.equal(400);
+
+    const changes = { input: z.object({ text: z.string() }), output: { content_type: "text/plain" }, run: () => "Hi" };
+    const changed = providing({}, { skills: [defineSkill({ ...first, ...changes })] });
+    expect((await changed.call({ inputs: { text: "no" } })).body.output).to.equal("Hi");
+  },
+
+  async "a repeat of a key gets its execution, even if a refinement would now refuse its inputs"() {
+    const names = new Set();
+    const input = z.object({ text: z.string().refine((name) => !names.has(name)) });
+    const { call } = serving({ input, run: ({ text }) => void names.add(text) }, { store: memoryStore() });
+    const [first, repeat] = [await call({}, { "idempotency-key": "a" }), await call({}, { "idempotency-key": "a" })];
+    expect([repeat.status, repeat.body.execution_id]).to.eql([202, first.body.execution_id]);
+    expect([(await call({}, { "idempotency-key": "b" })).status, (await call()).status]).to.eql([400, 400]);
+  },
+
+  async "a process that lacks the skill cannot complete it past its output schema"() {
+    const store = memoryStore();
+    const output = z.object({ n: z.number() });
+    const { call, get } = serving({ input: z.object({}), output, deferred: true, timeout_ms: DAY_MS }, { store });
+    const id = (await call()).body.execution_id;
+    const worker = createProvider({ provider: { name: "Worker" }, store, skills: [] });
+    const error = await rejection(worker.complete(id, { n: 1, password: "secret" }));
+    expect([error.message.includes("Add it to skills"), (await get(id)).status]).to.eql([true, "running"]);
+    expect(await worker.fail(id, "No")).to.equal(true);
+  },
+
+  async "what a run returns after a cancel is not held to the output schema"() {
+    const run = (_, { signal }) => new Promise((resolve) => signal.addEventListener("abort", () => resolve()));
+    const { call, ask, idle, errors } = serving(
+      { input: z.object({}), output: z.string(), run },
+      { store: memoryStore() },
+    );
+    await ask(`/invocations/${(await call()).body.execution_id}/cancel`, { method: "POST" });
+    await idle();
+    expect(errors).to.eql([]);
+  },
+
+  async "a skill is not started once its check of inputs has used up its time"() {
+    let runs = 0;
+    const input = z.object({ text: z.string().refine(() => pause(60).then(() => true)) });
+    const { call, errors } = serving({ input, timeout_ms: 20, run: () => ++runs });
+    expect([(await call()).status, runs, errors.length]).to.eql([503, 0, 1]);
+  },
+
+  "a misspelt or misplaced member is answered with the skill's own members"() {
+    for (const [skill, advice] of [
+      [define({ timeoutMs: 5 }), 'Did you mean "timeout_ms"?'],
+      [define({ ouput: 1 }), 'Did you mean "output"?'],
+      [define({ colour: 1 }), '"abortOnDisconnect"'],
+      [shout({ input: {} }), "defineSkill"],
+    ]) {
+      expect(() => providing({}, { skills: [skill] })).to.throw(advice);
+    }
+    expect(() => serving({ inline: true, deferred: true })).to.throw(TypeError, "both deferred and inline");
+    expect(() => define({ output: z.file() })).to.throw(TypeError, "content_type");
   },
 };

@@ -103,6 +103,9 @@ await service.invoke("plain", { text: "hi" });
 // @ts-expect-error -- it takes no inputs
 await service.invoke("ping", { text: "hi" });
 
+const listed = defineSkill({ id: "listed", description: "", inputs: [{ name: "text", type: "string" }], run: () => 1 });
+await (await connect<InferSkills<[typeof listed]>>("example.com")).invoke("listed", { text: "hi" });
+
 // A skill whose id is not known does not let every id through.
 const mixed = createProvider({ provider: name, skills: [annotated, ping] });
 holds<Same<keyof InferSkills<typeof mixed>, "ping">>();

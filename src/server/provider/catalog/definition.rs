@@ -3,16 +3,20 @@
 use std::borrow::Cow;
 
 use crate::{
-    diagnostics::wording::nearest,
+    diagnostics::{
+        Diagnostic,
+        wording::{alternatives, nearest, quote},
+    },
     json::{self, Fields, Json, OwnedJson},
     limits,
     model::{Edition, Method},
     validation::tables,
 };
 
-/// These members are ours to fill in, or are not meant for the descriptor.
-const NOT_COPIED: [&str; 9] =
-    ["protocol", "provider", "endpoint", "proof", "scopes", "timeout_ms", "deferred", "inline", "abortOnDisconnect"];
+/// These members of a descriptor are ours to fill in.
+const FILLED_IN: [&str; 4] = ["protocol", "provider", "endpoint", "proof"];
+/// These members of a skill are not meant for its descriptor.
+const SETTINGS: [&str; 5] = ["scopes", "timeout_ms", "deferred", "inline", "abortOnDisconnect"];
 const DEFAULTS: [(&str, &str); 3] =
     [("output", r#"{"content_type":"application/json"}"#), ("auth", r#"{"type":"none"}"#), ("access", r#""public""#)];
 
@@ -47,13 +51,30 @@ pub fn complete(definition: Json, provider: Json, edition: Edition) -> DraftDesc
     }
 }
 
+/// The validator knows only a descriptor's members, while the operator wrote those of a skill.
+pub fn explain_for_operator(error: Diagnostic) -> Diagnostic {
+    let name = error.path.strip_prefix('/').filter(|name| error.code == "unknown-member" && !name.contains('/'));
+    let has_suggestion = error.hint.as_ref().is_some_and(|hint| !hint.starts_with("Remove it"));
+    let Some(name) = name.filter(|name| *name == "input" || !has_suggestion) else { return error };
+    let mut members = tables::of(Edition::Unsigned).descriptor.member_names();
+    members.retain(|member| !FILLED_IN.contains(member));
+    members.splice(..0, SETTINGS);
+    let hint = match nearest(name, &members) {
+        _ if name == "input" => "For a schema of Zod or a like library, pass the skill through defineSkill.".into(),
+        Some(meant) => format!("Did you mean {}?", quote(meant)),
+        None => format!("Remove it. A skill's member must be {}.", alternatives(&members)),
+    };
+    error.hint(hint)
+}
+
 /// Unknown members are kept, so that the validator can name them.
 fn other_members(definition: Json, provider: Json, edition: Edition) -> OwnedJson {
     let known_names = tables::of(edition).descriptor.member_names();
     let protocol = json::write_owned_object(&[("version", json::write(&edition))]);
     let mut members = vec![(Cow::from("protocol"), protocol.as_json()), ("provider".into(), provider)];
     let given = definition.names();
-    let copied = definition.members_in(&given).filter(|(name, ..)| !NOT_COPIED.contains(name));
+    let copied =
+        definition.members_in(&given).filter(|(name, ..)| !FILLED_IN.contains(name) && !SETTINGS.contains(name));
     members.extend(copied.map(|(name, _, value)| (name.into(), value)));
 
     // A misspelt member gets no default in its place, because the validator suggests only names that are absent.

@@ -1,6 +1,9 @@
 //! One skill that a provider publishes, and the checks that it must pass first.
 
-use super::{definition::DraftDescriptor, text::SkillText};
+use super::{
+    definition::{self, DraftDescriptor},
+    text::SkillText,
+};
 use crate::{
     auth::DEFAULT_KEY_HEADER,
     diagnostics::{Diagnostic, Report, Severity, wording::quote},
@@ -36,6 +39,7 @@ pub struct PublishedSkill {
     pub is_deferred: bool,
     pub is_inline: bool,
     pub has_own_check: bool,
+    pub checks_output: bool,
     /// Whether the operator gave `access`, and did not leave it to the default.
     pub has_own_access: bool,
     pub output_type: String,
@@ -68,6 +72,7 @@ impl PublishedSkill {
             is_deferred: options.is_deferred,
             is_inline: options.is_inline,
             has_own_check: options.has_own_check,
+            checks_output: options.checks_output,
             has_own_access: draft.has_own_access,
             output_type,
             text,
@@ -134,8 +139,6 @@ impl PublishedSkill {
             "is not public, so it needs auth, such as { type: \"api_key\" }"
         } else if !is_public && !provider.authenticates {
             "is not public, so the provider needs an authenticate function"
-        } else if self.is_deferred && self.is_inline {
-            "is both deferred and inline, so it could never be answered. Remove one of the two"
         } else if self.is_deferred && !provider.has_store {
             "is deferred, so the provider needs a store"
         } else if self.is_deferred && !has_own_timeout {
@@ -154,7 +157,7 @@ fn check_descriptor(descriptor: &OwnedJson, summary: &Summary, position: usize) 
     let verdict = validation::validate(Source::Value(descriptor.text()), DocumentKind::Descriptor, Audience::Author);
     // A malformed schema is an error here, because it would let inputs through unchecked.
     let malformed = verdict.warnings.into_iter().filter(|warning| warning.code == "malformed-keyword");
-    let errors: Vec<_> = verdict.errors.into_iter().chain(malformed).collect();
+    let errors: Vec<_> = verdict.errors.into_iter().map(definition::explain_for_operator).chain(malformed).collect();
     if errors.is_empty() {
         return Ok(());
     }

@@ -60,16 +60,15 @@ fn with_a_store_it_is_at_the_result_url_for_its_owner_alone_even_after_an_inline
 }
 
 #[test]
-fn an_inline_file_outlasts_a_fault_of_the_store_or_fails_with_the_cause() {
+fn an_inline_file_outlasts_a_fault_of_the_store_and_a_store_that_is_down_stops_the_call() {
     giving(file("", BYTES), true, true).test(async |provider| {
-        provider.store.script(Swap, [FailsBefore, LosesSwap, FailsAfter]);
+        provider.store.script(Swap, [Works, FailsBefore, LosesSwap, FailsAfter]);
         let reply = provider.send(call()).await;
+        assert_eq!(reply.state(), (200, "completed"));
         assert_eq!(provider.send(result_of(&reply)).await.file.as_deref(), Some(BYTES));
 
         provider.store.go_down_for(60_000.0);
-        let not_stored = (200, "EXECUTION_FAILED", "The skill ran, but its result could not be stored.");
-        assert_eq!(provider.send(call()).await.error(), not_stored);
-        assert_eq!(provider.announced_ends(), ["completed", "failed"]);
+        assert_eq!((provider.send(call()).await.status, provider.run_count()), (503, 1));
     });
 }
 

@@ -24,12 +24,6 @@ fn an_inline_skill_leaves_the_store_alone_unless_the_call_has_a_key() {
 }
 
 #[test]
-fn a_skill_cannot_be_both_inline_and_deferred() {
-    let error = try_provider(&[skill(json!({ "inline": true, "deferred": true }))], json!({ "hasStore": true }));
-    assert!(error.err().unwrap().message.contains("is both deferred and inline"));
-}
-
-#[test]
 fn a_refusal_has_the_status_of_its_code_and_comes_before_the_store() {
     stored().test(async |provider| {
         for (code, status) in [

@@ -58,6 +58,7 @@ pub fn try_provider(skills: &[Value], patch: Value) -> Result<TestProvider, Skil
             "scopes": scopes,
             "isDeferred": skill["deferred"] == true,
             "isInline": skill["inline"] == true,
+            "checksOutput": false,
             "hasOwnCheck": skill["id"] == TYPED,
         })
     });
@@ -67,6 +68,7 @@ pub fn try_provider(skills: &[Value], patch: Value) -> Result<TestProvider, Skil
         "hasStore": false,
         "authenticates": true,
         "hasBeforeRun": true,
+        "hasOnEvent": true,
         "hasEngine": true,
         "retentionMs": RETENTION_MS,
     });
