@@ -1,8 +1,16 @@
-// The fenced code of the README and of docs/.
+// The pages of the manual, and their fenced code.
 import { readFileSync, readdirSync } from "node:fs";
 import { root } from "../../scripts/commands.js";
 
-export const PAGES = ["README.md", "README.fr.md", ...readdirSync(`${root}docs`).map((name) => `docs/${name}`)];
+const DOCS = readdirSync(`${root}docs`, { recursive: true })
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`)
+  .sort();
+const isReadme = (page) => page.startsWith("docs/README.");
+
+export const TRANSLATIONS = ["README.fr.md", ...DOCS.filter(isReadme)];
+export const READMES = ["README.md", ...TRANSLATIONS];
+export const GUIDES_AND_REFERENCE = DOCS.filter((page) => !isReadme(page));
 
 export const textOf = (page) => readFileSync(root + page, "utf8");
 

@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { format } from "node:util";
 import { Miniflare } from "miniflare";
 import { createConsumer } from "../harness/consumer.js";
-import { PAGES, blocksOf, textOf } from "./blocks.js";
+import { GUIDES_AND_REFERENCE, blocksOf, textOf } from "./blocks.js";
 import { API_KEY, createWorld } from "./world.js";
 
 const consumer = await createConsumer();
@@ -40,7 +40,7 @@ async function run(t, code, { given, holds }) {
   await holds(new Proxy(known, { get: (_, name) => (name in known ? known[name] : read(name)) }));
 }
 
-for (const page of PAGES) {
+for (const page of ["README.md", ...GUIDES_AND_REFERENCE]) {
   const [blocks, expected] = [blocksOf(page, "js"), expectations[page] ?? []];
   for (let index = 0; index < Math.max(blocks.length, expected.length); index++) {
     test(`${page}, block ${index + 1}`, (t) => {
@@ -50,9 +50,15 @@ for (const page of PAGES) {
   }
 }
 
-test("docs/api.md lists every export", async () => {
-  for (const entry of ["reexport.js", "provider.js", "registry.js", "tools.js"]) {
-    for (const name of Object.keys(await consumer.load(entry)))
-      assert.match(textOf("docs/api.md"), new RegExp(`\`(await )?${name}\\b`));
+test("docs/api.md lists every entry of the package, and every export", async () => {
+  const page = textOf("docs/api.md");
+  const subpaths = Object.keys(JSON.parse(textOf("package.json")).exports).filter((one) => !one.endsWith(".json"));
+  const missing = [];
+  for (const [index, subpath] of subpaths.entries()) {
+    const entry = `skill-sharing${subpath.slice(1)}`;
+    consumer.write(`entry-${index}.js`, `export * from "${entry}";`);
+    const names = [entry, ...Object.keys(await consumer.load(`entry-${index}.js`))];
+    missing.push(...names.filter((name) => !new RegExp(`\`(await )?${name}[\`(]`).test(page)));
   }
+  assert.deepEqual(missing, []);
 });

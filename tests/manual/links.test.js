@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { PAGES, textOf } from "./blocks.js";
+import { GUIDES_AND_REFERENCE, READMES, textOf } from "./blocks.js";
 
 const anchorsOf = (page) =>
   [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -13,7 +13,7 @@ const anchorsOf = (page) =>
   );
 
 test("every link of the manual leads to a file, and to a heading in it", () => {
-  for (const page of PAGES) {
+  for (const page of [...READMES, ...GUIDES_AND_REFERENCE]) {
     for (const [link, file, anchor] of textOf(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)) {
       const target = file ? path.join(path.dirname(page), file) : page;
       assert.ok(existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)), `${page}: ${link}`);
@@ -21,8 +21,10 @@ test("every link of the manual leads to a file, and to a heading in it", () => {
   }
 });
 
-test("both READMEs link to every page", () => {
-  for (const readme of PAGES.slice(0, 2)) {
-    for (const page of PAGES.slice(2)) assert.ok(textOf(readme).includes(`](${page})`), `${readme}: ${page}`);
+test("each README links to every guide and to every page of the reference", () => {
+  for (const readme of READMES) {
+    const isLinked = (page) => textOf(readme).includes(`](${path.relative(path.dirname(readme), page)})`);
+    const missing = GUIDES_AND_REFERENCE.filter((page) => !isLinked(page));
+    assert.deepEqual(missing, [], readme);
   }
 });

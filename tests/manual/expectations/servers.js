@@ -23,7 +23,6 @@ export default function ({ api, servers, DB }) {
 
   return {
     "README.md": readme,
-    "README.fr.md": readme,
     "docs/provider.md": [
       {
         given: () => ({ findCustomer: (_, key) => (key === API_KEY ? { id: "ann" } : null) }),
