@@ -90,9 +90,9 @@ export default {
     expect(await found(skills, "rain")).to.eql(["a.mail", "a.weather"]);
     skills.shift();
     expect(await found(skills, "rain")).to.eql(["a.weather"]);
-    skills[1].descriptor = { tags: [] };
+    skills[0].descriptor = { tags: [] };
     await found(skills, "rain");
-    skills[1].descriptor.tags.push("snow");
+    skills[0].descriptor.tags.push("snow");
     const pending = found(skills, "snow");
     skills.length = 0;
     expect(await pending).to.eql(["a.refundInvoice"]);
