@@ -20,6 +20,8 @@ import operation from "./server/operation.js";
 import roundTrips from "./server/round-trips.js";
 import typed from "./server/typed.js";
 import tolerance from "./tolerance.js";
+import toolsSearch from "./tools-search.js";
+import toolsWaiting from "./tools-waiting.js";
 import tools from "./tools.js";
 import trust from "./trust.js";
 import validation from "./validation.js";
@@ -41,6 +43,8 @@ const topics = [
   options,
   trust,
   tools,
+  toolsSearch,
+  toolsWaiting,
   extensions,
   search,
 ];

@@ -34,6 +34,7 @@ export default {
       name: "com_example_shout-v1",
       title: "Shout",
       description: "Upper-cases text",
+      skillId: "com.example.shout-v1",
       inputSchema: {
         type: "object",
         properties: { text: { type: "string", description: "What to shout" } },
@@ -44,6 +45,85 @@ export default {
     expect(await execute({ text: "hi" })).to.equal("HI");
     expect(await rejection(execute({ text: "hi" }, { signal: AbortSignal.abort("Stop") }))).to.equal("Stop");
     expect(String(await rejection(toolsOf(fetch, { credentials: { apiKey: "ann" } })))).to.match(/TypeError.*origins/);
+  },
+
+  async "a tool has its output's schema, and execute takes abortSignal and idempotencyKey"() {
+    const schema = { type: "string" };
+    const { fetch: answer } = providing({ output: { content_type: "application/json", schema } });
+    const fetch = fakeFetch(answer);
+    const [{ outputSchema, execute }] = await toolsOf(fetch);
+    expect(outputSchema).to.eql(schema);
+    expect(await rejection(execute({ text: "hi" }, { abortSignal: AbortSignal.abort("Stop") }))).to.equal("Stop");
+    expect(await execute({ text: "hi" }, { idempotencyKey: "once", toolCallId: "c1" })).to.equal("HI");
+    const calls = fetch.requests.filter(({ method }) => method === "POST");
+    expect(calls.map(({ headers }) => headers.get("idempotency-key"))).to.eql(["once"]);
+  },
+
+  async "a misused option says how to mend it"() {
+    const { fetch } = providing();
+    for (const [options, words] of [
+      [{ waitMs: -1 }, /waitMs must be a finite number/],
+      [{ waitMs: "20s" }, /waitMs must be/],
+      [{ dialect: "strict" }, /dialect must be "openai-strict"/],
+      [{ maxNameLength: 19 }, /at least 20/],
+    ]) {
+      const error = await rejection(toolsOf(fetch, options));
+      expect(error).to.be.instanceOf(TypeError).with.property("message").that.matches(words);
+    }
+  },
+
+  async "maxNameLength shortens only the names that are too long, and no skill takes the name of a tool of ours"() {
+    const ids = ["a.short", "com.example.first.refund-v1", "com.example.other.refund-v1", "翻訳", "check.execution"];
+    const namesOf = async (options) => (await toolsOf(serving(ids), options)).map(({ name }) => name);
+    for (const maxNameLength of [20, 26]) {
+      const names = await namesOf({ maxNameLength, waitMs: 1000 });
+      for (const name of names) expect(name).to.match(new RegExp(`^[A-Za-z][\\w-]{0,${maxNameLength - 1}}$`));
+      expect([names[0], names[5], new Set(names).size]).to.eql(["a_short", "check_execution", 6]);
+    }
+    expect(await namesOf({ maxNameLength: 128 })).to.eql(await namesOf());
+    expect((await namesOf())[4]).to.equal("check_execution");
+  },
+
+  async "in the strict dialect a null is an absent property, and a free-form value is JSON text"() {
+    const address = {
+      properties: { city: { type: "string" }, "zip code": { type: ["string", "null"] }, floor: { type: "null" } },
+      required: ["city", "floor"],
+    };
+    const inputs = [
+      { ...input("count", "integer"), default: 3 },
+      input("note", "string", { type: ["string", "null"] }),
+      input("addresses", "array", { items: address }),
+      input("labels", "object", { additionalProperties: { type: "integer" } }),
+    ];
+    const { fetch } = providing({ inputs, run: (given) => given });
+    const [{ inputSchema, strict, execute }] = await toolsOf(fetch, { dialect: "openai-strict" });
+    const [, zip] = inputSchema.properties.addresses.items.required;
+    expect([strict, inputSchema.required]).to.eql([true, ["count", "note", "addresses", "labels"]]);
+    expect(inputSchema.properties.labels).to.eql({
+      type: ["string", "null"],
+      description:
+        'Write this object as JSON text.\nIts schema: {"type":"object","additionalProperties":{"type":"integer"}}',
+    });
+
+    const addresses = [null, "75001"].map((code) => ({ city: "Paris", [zip]: code, floor: null }));
+    expect(await execute({ count: null, note: null, addresses, labels: '{"a b":1}' })).to.eql({
+      count: 3,
+      addresses: [
+        { city: "Paris", floor: null },
+        { city: "Paris", "zip code": "75001", floor: null },
+      ],
+      labels: { "a b": 1 },
+    });
+    expect(await execute({ labels: { a: 1 } })).to.eql({ count: 3, labels: { a: 1 } });
+    for (const [given, words] of [
+      [{ labels: "{a:1}" }, /nothing ran[^]*\/labels is not valid JSON text/],
+      [{ labels: '{"a":"x"}' }, /must be an integer/],
+      [{ labels: '{"a":1234567890123456789}' }, /digits as a string/],
+      [{ addresses: [new Map()] }, /Map/],
+      [{ colour: null }, /colour/],
+    ]) {
+      expect((await fails(execute(given), "VALIDATION_ERROR", "invalid-inputs")).message).to.match(words);
+    }
   },
 
   async "an integer that JavaScript would round is given as a string of its digits"() {

@@ -23,7 +23,12 @@ export function explainToModel(error: SkillError, aliases: AliasPairs = []): Ski
     .filter(([name]) => text.includes(JSON.stringify(name)) || text.includes(`/${name}`))
     .slice(0, LISTED_PROBLEMS)
     .map(([name, alias]) => `In this tool's arguments, ${JSON.stringify(name)} is written "${alias}".`);
-  return Object.assign(new SkillError(error.code, [text, ...notes].join("\n"), { cause: error }), error);
+  return reworded(error, [text, ...notes].join("\n"));
+}
+
+/** Returns a copy of the error with another message. */
+export function reworded(error: SkillError, message: string): SkillError {
+  return Object.assign(new SkillError(error.code, message, { cause: error }), error);
 }
 
 /** The error for arguments that are refused before the call is made. */

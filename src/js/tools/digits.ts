@@ -14,12 +14,20 @@ export function isRoundedInteger(written: string): boolean {
   return Math.abs(value) > Number.MAX_SAFE_INTEGER && significantDigits(written) !== significantDigits(String(value));
 }
 
-/** Like `JSON.parse`, but an integer that it would round becomes a string, exactly as it is written. */
-export function parseKeepingDigits(json: string): unknown {
+function quoteRoundedIntegers(json: string): string {
   let isInString = false;
-  const quoted = json.replace(TOKEN, (token) => {
+  return json.replace(TOKEN, (token) => {
     if (token === '"') isInString = !isInString;
     return !isInString && isRoundedInteger(token) ? `"${token}"` : token;
   });
-  return JSON.parse(quoted);
+}
+
+/** Whether `JSON.parse` would round an integer of this JSON text. */
+export function hasRoundedInteger(json: string): boolean {
+  return quoteRoundedIntegers(json) !== json;
+}
+
+/** Like `JSON.parse`, but an integer that it would round becomes a string, exactly as it is written. */
+export function parseKeepingDigits(json: string): unknown {
+  return JSON.parse(quoteRoundedIntegers(json));
 }

@@ -3,7 +3,7 @@ import { type Client, type ClientOptions, createClient } from "../client.js";
 import { SkillError } from "../error.js";
 import type { Discovery, SkillEntry, Trust } from "../types.js";
 import { originOf } from "../wasm/core.js";
-import { type DescribedSkill, type SkillTool, refuseUntrusted, toolOf } from "./skill-tool.js";
+import { type DescribedSkill, type SkillTool, type Style, refuseUntrusted, toolOf } from "./skill-tool.js";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const ORIGINS_AT_ONCE = 16;
@@ -17,45 +17,61 @@ export interface Loaded {
   outcome: SkillTool | SkillError;
 }
 
+export type Listing = Pick<Discovery, "skills" | "trust">;
+
 interface Waiting {
   position: number;
   entry: SkillEntry;
   indexTrust: Trust | undefined;
 }
 
-/** Calls `onLoaded` for each entry as soon as it is settled. `isMixed` is as for `toolOf`. */
-export async function loadTools(
-  discoveries: readonly Discovery[],
-  isMixed: boolean,
-  options: ClientOptions,
-  onLoaded: (loaded: Loaded) => void,
-): Promise<void> {
-  const client = createClient(options);
-  const deadline = new Deadline(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+/** All its tools share one client, and so its tokens. */
+export class Loader {
+  readonly client: Client;
 
-  async function load({ entry, indexTrust }: Waiting): Promise<SkillTool | SkillError> {
+  constructor(
+    readonly options: ClientOptions,
+    readonly style: Style,
+  ) {
+    this.client = createClient(options);
+  }
+
+  /** Calls `onLoaded` for each entry as soon as it is settled. */
+  async loadAll(listings: readonly Listing[], onLoaded: (loaded: Loaded) => void): Promise<void> {
+    const deadline = new Deadline(this.options.timeoutMs ?? DEFAULT_TIMEOUT_MS, "Raise timeoutMs.");
+    await fewAtATime(ORIGINS_AT_ONCE, queuesOf(listings), (queue) =>
+      fewAtATime(DESCRIPTORS_AT_ONCE, queue, async ({ position, entry, indexTrust }) => {
+        onLoaded({ position, entry, outcome: this.refusalOfIndex(indexTrust) ?? (await this.load(entry, deadline)) });
+      }),
+    );
+  }
+
+  async load(entry: SkillEntry, deadline: Deadline, signal?: AbortSignal): Promise<Loaded["outcome"]> {
     try {
-      // An altered index may lead to a stranger's descriptors, which verify by themselves.
-      if (indexTrust?.reason) refuseUntrusted(indexTrust, options);
-      const skill = await describe(client, entry, deadline);
-      refuseUntrusted(skill.trust, options);
-      return await toolOf(client, skill, isMixed);
+      const skill = await describe(this.client, entry, deadline, signal);
+      refuseUntrusted(skill.trust, this.options);
+      return await toolOf(this.client, skill, this.style);
     } catch (error) {
       if (!(error instanceof SkillError)) throw error;
       return error.reason === "deadline" ? deadline.expire(entry) : error;
     }
   }
 
-  await fewAtATime(ORIGINS_AT_ONCE, queuesOf(discoveries), (queue) =>
-    fewAtATime(DESCRIPTORS_AT_ONCE, queue, async (waiting) => {
-      onLoaded({ position: waiting.position, entry: waiting.entry, outcome: await load(waiting) });
-    }),
-  );
+  /** An altered index may lead to a stranger's descriptors, which verify by themselves. */
+  refusalOfIndex(trust: Trust | undefined): SkillError | undefined {
+    try {
+      if (trust?.reason) refuseUntrusted(trust, this.options);
+      return undefined;
+    } catch (error) {
+      if (error instanceof SkillError) return error;
+      throw error;
+    }
+  }
 }
 
 /** Each origin has a queue of its own, so that a server that stalls does not use up the others' time. */
-function queuesOf(discoveries: readonly Discovery[]): Waiting[][] {
-  const entries = discoveries.flatMap(({ skills, trust }) => skills.map((entry) => ({ entry, indexTrust: trust })));
+function queuesOf(listings: readonly Listing[]): Waiting[][] {
+  const entries = listings.flatMap(({ skills, trust }) => skills.map((entry) => ({ entry, indexTrust: trust })));
   const queues = new Map<string | undefined, Waiting[]>();
   for (const [position, { entry, indexTrust }] of entries.entries()) {
     const origin = entry.descriptor ? undefined : originOf(String(entry.descriptor_url));
@@ -74,19 +90,30 @@ async function fewAtATime<T>(most: number, items: T[], work: (item: T) => Promis
   await Promise.all(Array.from({ length: most }, worker));
 }
 
-async function describe(client: Client, entry: SkillEntry, deadline: Deadline): Promise<DescribedSkill> {
+async function describe(
+  client: Client,
+  entry: SkillEntry,
+  deadline: Deadline,
+  signal: AbortSignal | undefined,
+): Promise<DescribedSkill> {
   // A descriptor that is at hand needs no request, so it gives a tool even after the deadline.
   if (!entry.descriptor && deadline.hasPassed()) throw deadline.expire(entry);
-  const descriptor = await client.getDescriptor(entry, { timeoutMs: deadline.remainingMs() });
+  const descriptor = await client.getDescriptor(entry, { timeoutMs: deadline.remainingMs(), signal });
   const origin = entry.descriptor ? undefined : entry.descriptor_url;
-  const trust = entry.trust ?? (await client.verifyDocument(descriptor, { origin, timeoutMs: deadline.remainingMs() }));
+  const trust =
+    entry.trust ?? (await client.verifyDocument(descriptor, { origin, timeoutMs: deadline.remainingMs(), signal }));
   return { ...entry, descriptor, trust };
 }
 
-class Deadline {
+/** One time limit for many descriptors. */
+export class Deadline {
   #endsAt: number;
 
-  constructor(private readonly timeoutMs: number) {
+  /** `advice` ends the message of the error. */
+  constructor(
+    private readonly timeoutMs: number,
+    private readonly advice: string,
+  ) {
     this.#endsAt = performance.now() + timeoutMs;
   }
 
@@ -102,7 +129,7 @@ class Deadline {
   /** Returns the error for an entry that came too late. A timer may fire early, so this also ends the time left. */
   expire({ descriptor_url: url }: SkillEntry): SkillError {
     this.#endsAt = -Infinity;
-    const message = `The deadline of ${this.timeoutMs} ms for all the descriptors passed before this one was read. Raise timeoutMs.`;
+    const message = `The deadline of ${this.timeoutMs} ms for all the descriptors passed before this one was read. ${this.advice}`;
     return Object.assign(new SkillError("INVOCATION_TIMEOUT", message), { reason: "deadline", url });
   }
 }

@@ -4,59 +4,61 @@ import type { Client, ClientOptions } from "../client.js";
 import type { SkillDescriptor } from "../documents.js";
 import { SkillError, inCore } from "../error.js";
 import { coreOptions } from "../options.js";
-import type { CommonOptions, Execution, InputSchema, Result, SkillEntry, Trust } from "../types.js";
+import type { CallOptions, Execution, Result, SkillEntry, Status, Trust } from "../types.js";
 import { screenTrust } from "../wasm/core.js";
 import { explainToModel } from "./advice.js";
-import { Aliases } from "./aliases.js";
-import { nameOf } from "./names.js";
-import { toolSchema } from "./schema.js";
+import { type Dialect, adaptInputs } from "./dialects.js";
+import { type Naming, nameOf } from "./names.js";
+import type { ToolDefinition } from "./types.js";
 
-/** What a model is told of a tool. */
-export interface ToolDefinition {
-  /** Stable and unique, of at most 64 letters, digits, hyphens and underscores. */
-  name: string;
-  title: string;
-  description: string;
-  /** In a form that model APIs accept, so a property may have another name than the skill's input. */
-  inputSchema: InputSchema;
+/** How skills are shown to a model. */
+export interface Style extends Naming {
+  /** Says that skills of several providers stand together, so that ids are not unique. */
+  isMixed: boolean;
+  dialect?: Dialect | undefined;
 }
 
+/** Its functions are the client's, but take a model's arguments, and reject with messages written for the model. */
 export interface SkillTool {
   definition: ToolDefinition;
+  descriptor: SkillDescriptor;
   /** The media type that the descriptor declares for the output. */
   outputType: string;
-  /** It rejects with a `SkillError` whose message is written for the model. */
-  call(
-    inputs: object | undefined,
-    signal: AbortSignal | undefined,
-    onEvent?: CommonOptions["onEvent"],
-  ): Promise<Result>;
-  /** Cancels an execution that `call` has started, with the same credentials. */
+  invoke(inputs: object | undefined, options: CallOptions): Promise<Result>;
+  submit(inputs: object | undefined, options: CallOptions): Promise<Execution>;
+  getStatus(execution: Execution, options: CallOptions): Promise<Status>;
+  waitFor(execution: Execution, options: CallOptions): Promise<Result>;
+  /** Cancels an execution that this tool has started, with the same credentials. */
   cancel(execution: Execution, signal: AbortSignal): Promise<unknown>;
 }
 
 export type DescribedSkill = SkillEntry & { descriptor: SkillDescriptor };
 
-/** `isMixed` says that skills of several providers stand together, so that ids are not unique. */
-export async function toolOf(client: Client, skill: DescribedSkill, isMixed: boolean): Promise<SkillTool> {
+export async function toolOf(client: Client, skill: DescribedSkill, style: Style): Promise<SkillTool> {
   const { descriptor } = skill;
-  const schema = client.inputSchema(descriptor);
-  const aliases = new Aliases(schema);
+  const { schema, restore, aliases } = adaptInputs(client.inputSchema(descriptor), style.dialect);
+
+  async function explained<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw error instanceof SkillError ? explainToModel(error, aliases) : error;
+    }
+  }
+
   return {
     definition: {
-      name: await nameOf(descriptor.id, isMixed ? providerOf(skill) : undefined),
+      name: await nameOf(descriptor.id, style.isMixed ? providerOf(skill) : undefined, style),
       title: descriptor.name,
       description: descriptor.description || descriptor.name,
-      inputSchema: toolSchema(schema, aliases),
+      inputSchema: schema,
     },
+    descriptor,
     outputType: descriptor.output.content_type,
-    async call(inputs, signal, onEvent) {
-      try {
-        return await client.invoke(skill, aliases.restore(inputs), { signal, onEvent });
-      } catch (error) {
-        throw error instanceof SkillError ? explainToModel(error, aliases.pairs()) : error;
-      }
-    },
+    invoke: (inputs, options) => explained(() => client.invoke(skill, restore(inputs), options)),
+    submit: (inputs, options) => explained(() => client.submit(skill, restore(inputs), options)),
+    getStatus: (execution, options) => explained(() => client.getStatus(execution, options)),
+    waitFor: (execution, options) => explained(() => client.waitFor(execution, options)),
     cancel: (execution, signal) => client.cancel(execution, { signal }),
   };
 }

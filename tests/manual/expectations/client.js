@@ -121,12 +121,6 @@ export default function ({ api, servers }) {
         holds: wasAnswered,
       },
     ],
-    "docs/tools.md": [
-      {
-        given: () => call,
-        holds: ({ answer, forTheModel }) => assert.deepEqual([answer, forTheModel[0].name], ["Bonjour", "translate"]),
-      },
-    ],
   };
 }
 
