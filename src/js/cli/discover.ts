@@ -34,12 +34,34 @@ function printTable({ skills }: Discovery): void {
   }
 }
 
-export async function list(target: string, flags: CallFlags & { type?: CapabilityType }): Promise<void> {
-  const discovery = await discover(targetOf(target, flags), { ...optionsFor([target], flags), type: flags.type });
+interface DiscoverFlags extends CallFlags {
+  type?: CapabilityType;
+  search?: string;
+  limit?: number;
+}
+
+async function discoveryOf(target: string, flags: DiscoverFlags): Promise<Discovery> {
+  const { search, limit } = flags;
+  const address = targetOf(target, flags);
+  const options = { ...optionsFor([target], flags), type: flags.type };
+  if (search === undefined) return discover(address, options);
+  if (flags.registry) {
+    const ranked = await discover(address, { ...options, search, limit });
+    if (!ranked.warnings.some(({ code }) => code === "search-ignored")) return ranked;
+  }
+  // A provider does not rank, and nor do some registries, so the whole list is ranked here.
+  const whole = await discover(address, options);
+  const { findSkills } = await import("../load-tools-inline.js");
+  return { ...whole, skills: await findSkills(whole, search, { limit }) };
+}
+
+export async function list(target: string, flags: DiscoverFlags): Promise<void> {
+  const discovery = await discoveryOf(target, flags);
   if (flags.json) return stdout.line(toJson(discovery));
   const { provider, url, trust, skills, warnings } = discovery;
   const name = stdout.colors.bold(printable(clipped(provider?.name ?? "Registry", 200)));
-  stdout.line(`${name}: ${counted(skills.length, "skill")} at ${printable(url)}`);
+  const count = counted(skills.length, flags.search === undefined ? "skill" : "matching skill");
+  stdout.line(`${name}: ${count} at ${printable(url)}`);
   if (trust) stdout.line(`Trust: ${describeTrust(trust)}`);
   if (skills.length > 0) printTable(discovery);
   printRejected(stdout, discovery);

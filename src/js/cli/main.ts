@@ -147,12 +147,22 @@ withReadingOptions(
 withReadingOptions(
   subcommand("discover <target>", "List the skills of a domain, a document's URL or a registry", [
     "discover example.com --type api",
+    'discover example.com --search "refund an invoice" --limit 3',
     "discover --registry https://registry.example --json",
   ])
+    .option("--search <words>", "list the skills that best match a sentence, best first")
+    .option(
+      "--limit <count>",
+      "the most skills that --search lists (default: 10)",
+      numberWhere((count) => Number.isInteger(count) && count >= 1, "a whole number, at least 1"),
+    )
     .addOption(new Option("--type <type>", "list only skills of this type").choices(capabilityTypes()))
     .addOption(registryOption())
     .addOption(jsonOption()),
-).action(async (target, flags) => (await import("./discover.js")).list(target, flags));
+).action(async (target, flags, command: Command) => {
+  if (flags.search === undefined) refuseFlags(command, ["limit"], "--search");
+  return (await import("./discover.js")).list(target, flags);
+});
 
 withCallOptions(
   subcommand("invoke <target> [skill-id]", "Call a skill of a domain, or of a descriptor's URL or file", [
@@ -258,8 +268,14 @@ withCallOptions(
     subcommand("mcp [target...]", "Serve the targets' skills as tools to an MCP host, over stdio", [
       "mcp example.com",
       "mcp a.example b.example --signed",
-      "mcp --openapi ./api.yaml",
-    ]),
+      "mcp --openapi ./api.yaml --search --wait 20",
+    ])
+      .option("--search", "serve search_skills and call_skill, instead of a tool for each skill")
+      .option(
+        "--wait <seconds>",
+        "answer a slower call with a handle, and serve check_execution",
+        numberWhere((seconds) => Number.isFinite(seconds) && seconds >= 0, "a number of seconds, at least 0"),
+      ),
   ),
 ).action(async (targets, flags, command: Command) => {
   if (flags.openapi === "-")

@@ -15,18 +15,21 @@ interface Notification {
 export class ProgressRelay {
   #latest: Notification = { progress: 0 };
   #sent = 0;
+  /** A pending call goes on after its answer, and MCP allows no progress then. */
+  #isStopped = false;
   readonly #heartbeat = setInterval(() => this.#send(), HEARTBEAT_MS);
 
   constructor(private readonly notify: (notification: Notification) => void) {}
 
   onEvent = (event: SkillEvent): void => {
-    if (event.type !== "progress") return;
+    if (this.#isStopped || event.type !== "progress") return;
     const { type: _type, done = 0, ...rest } = event;
     this.#latest = { progress: done, ...rest };
     this.#send();
   };
 
   stop(): void {
+    this.#isStopped = true;
     clearInterval(this.#heartbeat);
   }
 

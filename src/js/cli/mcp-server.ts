@@ -7,7 +7,7 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { type Execution, SkillError, type SkillEvent } from "../load-inline.js";
-import type { SkillTool } from "../tools/skill-tool.js";
+import type { Answer, ModelTool, RunSkill } from "../tools/model-tools.js";
 import { printAnyError } from "./failure.js";
 import type { Catalog } from "./mcp-catalog.js";
 import { refuseLostDigits } from "./mcp-numbers.js";
@@ -44,7 +44,11 @@ export function serverOf(catalog: Catalog, version: string): Server {
       notify({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(() => {});
     });
     try {
-      return await call(await find(catalog, params.name), params.arguments, signal, relay);
+      const tool = await find(catalog, params.name);
+      return present(await tool.run(params.arguments, { signal, onEvent: relay.onEvent }));
+    } catch (error) {
+      if (!(error instanceof SkillError)) throw error;
+      return errorResult(error.message);
     } finally {
       relay.stop();
     }
@@ -53,7 +57,7 @@ export function serverOf(catalog: Catalog, version: string): Server {
 }
 
 /** A page has as many tools as fit in one message. A cursor is the name of the page's first tool. */
-function pageOf(all: SkillTool[], cursor: string | undefined) {
+function pageOf(all: ModelTool[], cursor: string | undefined) {
   const definitions = all.map(({ definition }) => definition);
   const start = cursor === undefined ? 0 : definitions.findIndex(({ name }) => name === cursor);
   if (start < 0) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not one of this server's.");
@@ -68,34 +72,41 @@ function pageOf(all: SkillTool[], cursor: string | undefined) {
 }
 
 /** A host that remembers the tools of an earlier run may call one before it has been read. */
-async function find(catalog: Catalog, name: string): Promise<SkillTool> {
+async function find(catalog: Catalog, name: string): Promise<ModelTool> {
   const lookUp = () => catalog.byName().get(name);
   const tool = lookUp() ?? (await catalog.ready.then(lookUp));
   if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${clipped(name, 200)}.`);
   return tool;
 }
 
-async function call(
-  tool: SkillTool,
-  inputs: object | undefined,
-  signal: AbortSignal,
-  relay: ProgressRelay,
-): Promise<CallToolResult> {
-  let execution: Execution | undefined;
-  function onEvent(event: SkillEvent): void {
-    if (event.type === "status") execution = event.execution;
-    relay.onEvent(event);
-  }
-  try {
+function present(answer: Answer): CallToolResult {
+  if ("result" in answer) return resultOf(answer.tool, answer.result);
+  const asText = (value: unknown): CallToolResult => ({ content: [{ type: "text", text: JSON.stringify(value) }] });
+  if ("pending" in answer) return { ...asText(answer), structuredContent: { ...answer } };
+  // A descriptor may be megabytes long, so the worst matches are left out until the rest fit.
+  const found = [...answer];
+  while (bytesOf(asText(found)) > MESSAGE_BYTES) found.pop();
+  return asText(found);
+}
+
+/** Adds to a skill's call what MCP needs: a check of the numbers, and cancellation when the host asks for it. */
+export function forHost(runSkill: RunSkill): RunSkill {
+  return async (tool, inputs, options) => {
     refuseLostDigits(inputs ?? {}, tool.definition.inputSchema);
-    return resultOf(tool, await tool.call(inputs, signal, onEvent));
-  } catch (error) {
-    // A host that has only left has not asked for the work to be given up.
-    const hasLeft = signal.reason?.code === SdkErrorCode.ConnectionClosed;
-    if (execution && signal.aborted && !hasLeft) {
-      await tool.cancel(execution, AbortSignal.timeout(CANCEL_MS)).catch(printAnyError);
+    let execution: Execution | undefined;
+    function onEvent(event: SkillEvent): void {
+      if (event.type === "status") execution = event.execution;
+      options.onEvent?.(event);
     }
-    if (!(error instanceof SkillError)) throw error;
-    return errorResult(error.message);
-  }
+    try {
+      return await runSkill(tool, inputs, { ...options, onEvent });
+    } catch (error) {
+      // A host that has only left has not asked for the work to be given up.
+      const hasLeft = options.signal?.reason?.code === SdkErrorCode.ConnectionClosed;
+      if (execution && options.signal?.aborted && !hasLeft) {
+        await tool.cancel(execution, AbortSignal.timeout(CANCEL_MS)).catch(printAnyError);
+      }
+      throw error;
+    }
+  };
 }

@@ -1,37 +1,50 @@
 // `skill-sharing mcp`. Standard output is the protocol's, so all else goes to standard error.
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { discover } from "../load-inline.js";
+import { CHECK_EXECUTION, checkExecution } from "../tools/fixed-tools.js";
+import { Handles } from "../tools/handles.js";
+import { runnerWith } from "../tools/model-tools.js";
 import { EXIT, printError } from "./failure.js";
 import type { ImportFlags } from "./import-flags.js";
-import { Catalog, type Target } from "./mcp-catalog.js";
-import { serverOf } from "./mcp-server.js";
-import { type CallFlags, optionsFor, originsFor, targetOf } from "./network.js";
-import { credentialsFor, warnOfSharedSecrets } from "./secrets.js";
+import { type Catalog, type Serving, listingCatalog } from "./mcp-catalog.js";
+import { forHost, serverOf } from "./mcp-server.js";
+import { targetsOf } from "./mcp-targets.js";
+import { type CallFlags, optionsFor } from "./network.js";
 import { stderr, counted } from "./terminal.js";
 
-function targetsOf(typed: string[], flags: CallFlags): Target[] {
-  const shared = optionsFor(typed, flags);
-  warnOfSharedSecrets(originsFor(typed, {}));
-  return [...new Set(typed)].map((target) => {
-    // A target's own secret is kept from the other targets' skills, even if they name its origin as their endpoint.
-    const options = { ...shared, credentials: credentialsFor(originsFor([target], flags), originsFor(typed, flags)) };
-    return { options, discover: (signal) => discover(targetOf(target, flags), { ...options, signal }) };
-  });
+interface McpFlags extends CallFlags, ImportFlags {
+  search?: boolean;
+  wait?: number;
 }
 
-export async function mcp(typed: string[], flags: CallFlags & ImportFlags, version: string): Promise<void> {
-  const targets = targetsOf(typed, flags);
-  // A document that cannot be used ends the command here, before the host is told that there is a server.
+/** `signal` says that the host has left. */
+async function catalogOf(typed: string[], flags: McpFlags, signal: AbortSignal): Promise<Catalog> {
+  const targets = targetsOf(typed, flags, signal);
   const imported =
     flags.openapi === undefined
       ? undefined
-      : await (await import("./mcp-openapi.js")).importTools(flags.openapi, flags, targets.length > 0);
+      : await (await import("./mcp-openapi.js")).importSkills(flags.openapi, flags);
+  const { timeoutMs } = optionsFor(typed, flags);
+  const handles = flags.wait === undefined ? undefined : new Handles(flags.wait * 1000, { signal, timeoutMs });
+  // Names depend on how many targets were typed, and not on how many answer.
+  const isMixed = targets.length + (imported ? 1 : 0) > 1 || (targets.length > 0 && Boolean(flags.registry));
+  const serving: Serving = {
+    targets,
+    imported,
+    style: { isMixed, reservedName: handles && CHECK_EXECUTION },
+    runSkill: forHost(runnerWith(handles)),
+    extraTools: handles ? [checkExecution(handles)] : [],
+  };
+  return flags.search ? (await import("./mcp-search.js")).searchingCatalog(serving) : listingCatalog(serving);
+}
+
+export async function mcp(typed: string[], flags: McpFlags, version: string): Promise<void> {
+  const reading = new AbortController();
+  // A document that cannot be used ends the command here, before the host is told that there is a server.
+  const catalog = await catalogOf(typed, flags, reading.signal);
 
   // The host is answered at once, while the targets are still being read.
-  const reading = new AbortController();
-  const catalog = new Catalog(targets, reading.signal, imported);
   function connect() {
-    // Once the host has left, a target that stalls must not keep the process alive.
+    // Once the host has left, a target that stalls or a call that is pending must not keep the process alive.
     process.stdin.once("end", () => reading.abort());
     return serverOf(catalog, version);
   }
