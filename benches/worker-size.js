@@ -43,7 +43,7 @@ function weigh(source) {
   return {
     "as wrangler reports it": /gzip: ([\d.]+) KiB/.exec(printed)?.[1],
     JavaScript: gzipped(".js"),
-    server: gzipped("server_bg.wasm"),
+    provider: gzipped("provider_bg.wasm"),
     engine: gzipped("engine_bg.wasm"),
   };
 }

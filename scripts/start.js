@@ -4,7 +4,7 @@ import { buildModules } from "./wasm.js";
 
 cleanUpOnSignals();
 console.log("Building the playground. The first time, this takes about three minutes.");
-await buildModules(["core", "server", "search"]);
+await buildModules(["core", "provider", "search"]);
 
 // This is imported late, because the packages that it uses may only just have been installed.
 const { servePlayground } = await import("./start/serve.js");

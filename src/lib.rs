@@ -19,8 +19,9 @@
         feature = "audit",
         feature = "client",
         feature = "openapi",
-        feature = "search",
-        feature = "server"
+        feature = "provider",
+        feature = "registry",
+        feature = "search"
     )),
     allow(dead_code, unused_imports)
 )]

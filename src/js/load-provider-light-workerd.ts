@@ -1,6 +1,6 @@
 // `skill-sharing/provider-light` for Cloudflare Workers.
-import { initSync } from "./wasm/server.js";
-import module from "./wasm/server_bg.wasm";
+import { initSync } from "./wasm/provider.js";
+import module from "./wasm/provider_bg.wasm";
 
 initSync({ module });
 

@@ -1,5 +1,9 @@
-// `skill-sharing/registry`. It discovers with the core, and serves with the provider's module.
+// `skill-sharing/registry`. It discovers with the core, and serves with a module of its own.
 import "./load-inline.js";
-import "./load-provider-inline.js";
+import { startInline } from "./start-inline.js";
+import encoded from "./wasm/registry-inline.js";
+import { initSync } from "./wasm/registry.js";
+
+startInline(encoded, (module) => initSync({ module }));
 
 export * from "./server/registry-api.js";

@@ -1,5 +1,8 @@
 // `skill-sharing/registry` for Cloudflare Workers.
-import "./load-provider-workerd.js";
 import "./load-workerd.js";
+import { initSync } from "./wasm/registry.js";
+import module from "./wasm/registry_bg.wasm";
+
+initSync({ module });
 
 export * from "./server/registry-api.js";

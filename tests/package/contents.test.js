@@ -34,7 +34,7 @@ test("can be required, and so can its schema", async () => {
 });
 
 test("holds no path of the machine that built it", () => {
-  for (const name of ["core", "engine", "server"]) {
+  for (const name of ["core", "engine", "provider", "registry"]) {
     const wasm = readFileSync(consumer.file(`node_modules/skill-sharing/dist/js/wasm/${name}_bg.wasm`));
     for (const folder of [`${homedir()}/.`, root]) assert.ok(!wasm.includes(folder), `${name}: ${folder}`);
   }

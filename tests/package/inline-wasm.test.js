@@ -45,7 +45,7 @@ test("no bytes, every byte, and lengths around a page of the decoder's memory co
   for (const length of [65_151, 65_152, 65_153, 65_536]) assertRoundTrip(new Uint8Array(length).fill(7), `${length}`);
 });
 
-for (const name of ["core", "engine", "server"]) {
+for (const name of ["core", "engine", "provider", "registry"]) {
   test(`the inline ${name} is the module that Workers import, and gzips to within 2% of it`, async () => {
     const wasm = readFileSync(consumer.file(`${SHIPPED}/wasm/${name}_bg.wasm`));
     const file = `${SHIPPED}/wasm/${name}-inline.js`;

@@ -56,7 +56,7 @@ test("a Worker uploads no engine, and a typed skill still has its patterns check
   const { origin, close } = await startWorker(consumer, "light-worker.js");
   t.after(close);
   const uploaded = readdirSync(consumer.file("worker-light-worker.js-2026-04-26"));
-  assert.match(uploaded.filter((name) => name.endsWith(".wasm")).join(), /^[^,]*server_bg\.wasm$/);
+  assert.match(uploaded.filter((name) => name.endsWith(".wasm")).join(), /^[^,]*provider_bg\.wasm$/);
   const call = (to) => api.invoke(`${origin}/skills/com.example.mail`, { to }, { schemas: false });
   assert.equal((await call("ann@example.com")).output, "ann@example.com");
   await assert.rejects(call("ann"), { status: 400 });

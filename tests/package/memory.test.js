@@ -10,7 +10,7 @@ before(async () => {
   api = await (consumer = await createConsumer()).load();
   fixtures = await consumer.load("behaviour/fixtures.js");
   const glue = (name) => consumer.load(`node_modules/skill-sharing/dist/js/wasm/${name}.js`);
-  modules = { core: await glue("core"), engine: await glue("engine"), server: await glue("server") };
+  modules = { core: await glue("core"), engine: await glue("engine"), provider: await glue("provider") };
 });
 after(() => consumer.remove());
 
@@ -105,7 +105,7 @@ test("a provider's memory is flat over 10,000 requests, refused and failed ones 
     [400, () => stored.call({ inputs: {} })],
     [200, () => failing.call()],
   ];
-  await assertFlat(["server"], 100, 10_000, async (index) => {
+  await assertFlat(["provider"], 100, 10_000, async (index) => {
     const [status, request] = requests[index % requests.length];
     assert.equal((await request()).status, status);
   });

@@ -2,7 +2,7 @@
 // An exception must never pass through wasm.
 import { SkillError, fromCore } from "../error.js";
 import type { Store } from "../stores/store.js";
-import type { Row, Task } from "../wasm/server.js";
+import type { Row, Task } from "../wasm/provider.js";
 import { isAlreadyRead, readUpTo } from "./body.js";
 import { randomBytes, timestamp } from "./platform.js";
 import { runTask } from "./task.js";

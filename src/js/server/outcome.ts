@@ -3,7 +3,7 @@ import type { ExecutionError } from "../documents.js";
 import { SkillError } from "../error.js";
 import type { Diagnostic } from "../types.js";
 import { culpritOf, isOutOfStack, stringify } from "../values.js";
-import { OutcomeKind } from "../wasm/server.js";
+import { OutcomeKind } from "../wasm/provider.js";
 
 export interface Outcome {
   kind: OutcomeKind;

@@ -1,6 +1,6 @@
 // Makes an outcome of what `run` returned, or of what `complete` was given.
 import { tagOf } from "../values.js";
-import { OutcomeKind } from "../wasm/server.js";
+import { OutcomeKind } from "../wasm/provider.js";
 import { readUpTo } from "./body.js";
 import { JsonText } from "./json-text.js";
 import { type Outcome, outputOutcome } from "./outcome.js";

@@ -1,7 +1,7 @@
 // Turns a JSON Schema into parts of a descriptor. `src/server/parameters` does the work.
 import type { Parameter } from "../documents.js";
 import { culpritOf, stringify } from "../values.js";
-import { convertToOutputSchema, convertToParameters } from "../wasm/server.js";
+import { convertToOutputSchema, convertToParameters } from "../wasm/provider.js";
 
 export type ParameterDefinition = Parameter;
 

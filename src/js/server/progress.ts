@@ -1,7 +1,7 @@
 // `progress` in a run's context, and `provider.progress`.
 import { SkillError } from "../error.js";
 import { aFiniteNumberFrom, aString, anObjectOf } from "../rules.js";
-import type { ProgressReport } from "../wasm/server.js";
+import type { ProgressReport } from "../wasm/provider.js";
 import type { LocalExecution, LocalExecutions } from "./local-executions.js";
 import type { Progress } from "./types.js";
 

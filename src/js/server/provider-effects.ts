@@ -12,7 +12,7 @@ import type {
   ProgressReport,
   Refusal,
   WasmProvider,
-} from "../wasm/server.js";
+} from "../wasm/provider.js";
 import { Effects } from "./effects.js";
 import { LocalExecution, type LocalExecutions } from "./local-executions.js";
 import { ABANDONED, type Outcome, UNWANTED, outputOutcome, thrownOutcome } from "./outcome.js";
@@ -132,19 +132,20 @@ export class ProviderEffects extends Effects<ProviderOptions> {
   }
 
   #contextOf({ caller, context, mandateRef, executionId, isInline }: Job, execution: LocalExecution): RunContext {
-    return {
+    const members = {
       principal: this.#principal,
       caller: JSON.parse(caller),
       context: context ? JSON.parse(context) : {},
       ...(mandateRef && { mandateRef }),
       executionId,
-      request: this.request,
       // Nobody can poll an inline call.
       progress: isInline ? () => {} : progressOfRun(execution, this),
       get signal() {
         return execution.signal;
       },
     };
+    // The request holds the caller's credentials, so it stays out of a context that is logged, copied or returned.
+    return Object.defineProperty(members, "request", { value: this.request }) as RunContext;
   }
 
   #abortOnDisconnect(execution: LocalExecution): () => void {

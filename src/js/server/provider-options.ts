@@ -1,7 +1,7 @@
 // Checks a provider's options, and puts them into the form that `src/server/provider` reads. Descriptors are checked there.
 import { type Rule, aBoolean, aFiniteNumberFrom, aFunction, anObject, anObjectOf, rule } from "../rules.js";
 import { culpritOf, stringify } from "../values.js";
-import type { ProviderOptions as CoreOptions } from "../wasm/server.js";
+import type { ProviderOptions as CoreOptions } from "../wasm/provider.js";
 import { membersOf } from "./members.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { OWN_CHECKS, type SkillWithChecks } from "./own-checks.js";

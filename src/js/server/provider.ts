@@ -2,7 +2,7 @@
 import { inCore } from "../error.js";
 import { aString } from "../rules.js";
 import { tagOf } from "../values.js";
-import { type OutputRules, type Snapshot, WasmProvider } from "../wasm/server.js";
+import { type OutputRules, type Snapshot, WasmProvider } from "../wasm/provider.js";
 import { Effects } from "./effects.js";
 import { librarySchemaErrors } from "./library-schemas.js";
 import { LocalExecutions } from "./local-executions.js";

@@ -1,7 +1,7 @@
 // What the operator's `beforeRun` answered, in the form that `src/server/provider/admission.rs` reads.
 import { SkillError } from "../error.js";
 import { aFiniteNumberFrom } from "../rules.js";
-import { OutcomeKind, type Refusal } from "../wasm/server.js";
+import { OutcomeKind, type Refusal } from "../wasm/provider.js";
 import { errorOutcome, isMeantForTheCaller } from "./outcome.js";
 
 /** It rejects if `beforeRun` crashes, or seems to refuse in a way that it may not. */

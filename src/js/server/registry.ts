@@ -5,7 +5,7 @@ import { aBoolean, aFunction, aNumberFrom, anObjectOf } from "../rules.js";
 import { memoryStore } from "../stores/memory.js";
 import type { SkillEvent } from "../types.js";
 import { isUrl } from "../values.js";
-import { type DiscoveredIndex, WasmRegistry, addProvider, refreshProviders, removeProvider } from "../wasm/server.js";
+import { type DiscoveredIndex, WasmRegistry, addProvider, refreshProviders, removeProvider } from "../wasm/registry.js";
 import { Effects } from "./effects.js";
 import { corsOrigins, serverRules } from "./options.js";
 import { perEnv } from "./per-env.js";

@@ -3,7 +3,7 @@ import { aKeyId, aPublicKey, publicBytes, canExportPublicKey, sign, signingRules
 import { type Rule, aBoolean, anObjectOf, rule } from "../rules.js";
 import type { Key } from "../types.js";
 import { tagOf } from "../values.js";
-import type { SigningOptions } from "../wasm/server.js";
+import type { SigningOptions } from "../wasm/provider.js";
 import type { ProviderSigning } from "./types.js";
 
 const otherKeyRule = anObjectOf(

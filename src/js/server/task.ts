@@ -1,6 +1,6 @@
-// Steps a flow of the server module to its end. See `src/wasm/server/task.rs`.
+// Steps a flow of either server's module to its end. See `src/wasm/server/task.rs`.
 import { fromCore } from "../error.js";
-import type { Task } from "../wasm/server.js";
+import type { Task } from "../wasm/provider.js";
 
 export async function runTask<T>(task: Task): Promise<T> {
   try {

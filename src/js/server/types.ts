@@ -36,7 +36,7 @@ export interface RunContext<P extends Principal = Principal> {
   /** Aborted when the time is up, and when the execution is cancelled or failed. */
   signal: AbortSignal;
   executionId: string;
-  /** The call, for headers such as `traceparent`. Its body has been read. */
+  /** The call, for headers such as `traceparent`. Its body has been read. `{ ...context }` leaves it out. */
   request: Request;
   /** Tells the caller how far the work has come. Call it as often as you like. It never throws. */
   progress(this: void, progress: Progress): void;

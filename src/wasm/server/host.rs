@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::{
     copying,
     effects::{Effects, JsOutcome, OutcomeKind},
-    task::PromiseSlot,
+    task::{PromiseSlot, Task},
 };
 use crate::{
     address::Url,
@@ -30,6 +30,10 @@ use crate::{
 pub struct ServerHost {
     pub effects: Effects,
     pub slot: Rc<PromiseSlot>,
+}
+
+pub fn start_task(effects: Effects, flow: impl AsyncFnOnce(&ServerHost) -> Result<JsValue, JsValue> + 'static) -> Task {
+    Task::new(async move |slot| flow(&ServerHost { effects, slot }).await)
 }
 
 impl ServerHost {
