@@ -1,5 +1,6 @@
 // Writes bytes as text for `src/js/decode-wasm.ts`. Base64 would shift the bytes off their boundaries, which hides their
 // repetitions from gzip. Here a byte always becomes the same one or two characters.
+import { splitCode } from "./split-code.js";
 
 /** Quotes, `\` and `$` have a meaning in a JavaScript literal, and `<` could end an HTML script. */
 const UNSAFE = "\"'`\\$<";
@@ -12,10 +13,11 @@ const SINGLES = PRINTABLE_ASCII.filter((character) => !UNSAFE.includes(character
 const SYMBOLS = ["", ...PREFIXES].flatMap((prefix) => SINGLES.map((single) => prefix + single)).slice(0, 256);
 
 /**
- * @param {Uint8Array} bytes
+ * @param {Uint8Array} module
  * @returns {import("../src/js/decode-wasm.js").EncodedWasm}
  */
-export function encodeWasm(bytes) {
+export function encodeWasm(module) {
+  const { bytes, code } = splitCode(module);
   const commonestFirst = rankBytes(bytes);
   /** @type {string[]} */
   const symbolOfByte = [];
@@ -23,6 +25,7 @@ export function encodeWasm(bytes) {
   return {
     symbols: symbolOfByte.join(""),
     text: Array.from(bytes, (byte) => symbolOfByte[byte]).join(""),
+    code,
   };
 }
 

@@ -45,6 +45,7 @@ const RECIPE_FILES = [
   "build/core-wasm/Cargo.toml",
   "package-lock.json",
   "scripts/encode-wasm.js",
+  "scripts/split-code.js",
   "scripts/wasm-imports.js",
   "scripts/wasm.js",
 ];

@@ -20,7 +20,14 @@ before(async () => {
 });
 after(() => consumer.remove());
 
-function assertRoundTrip(bytes, label) {
+/** Puts any bytes where a module has its code, between two other sections. */
+function asCode(bytes) {
+  const size = [128 + (bytes.length % 128), 128 + ((bytes.length >> 7) % 128), bytes.length >> 14];
+  return Uint8Array.from([0, 97, 115, 109, 1, 0, 0, 0, 1, 1, 0, 10, ...size, ...bytes, 11, 2, 0x20, 0x41]);
+}
+
+function assertRoundTrip(code, label) {
+  const bytes = asCode(code);
   const encoded = encodeWasm(bytes);
   assert.doesNotMatch(encoded.symbols + encoded.text, UNSAFE, label);
   assert.ok(Buffer.from(bytes).equals(decodeWasm(encoded)), label);
@@ -41,16 +48,16 @@ test("no bytes, every byte, and lengths around a page of the decoder's memory co
   assertRoundTrip(new Uint8Array(), "no bytes");
   const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
   assertRoundTrip(everyByte, "every byte");
-  // The decoder's table takes the first 384 bytes of the page.
-  for (const length of [65_151, 65_152, 65_153, 65_536]) assertRoundTrip(new Uint8Array(length).fill(7), `${length}`);
+  // The decoder needs 1,920 bytes for its tables, and twice the text's length.
+  for (let length = 31_780; length < 31_810; length++) assertRoundTrip(new Uint8Array(length).fill(7), `${length}`);
 });
 
 for (const name of ["core", "engine", "provider", "registry"]) {
-  test(`the inline ${name} is the module that Workers import, and gzips to within 2% of it`, async () => {
+  test(`the inline ${name} is the module that Workers import, and gzips to less than 95% of it`, async () => {
     const wasm = readFileSync(consumer.file(`${SHIPPED}/wasm/${name}_bg.wasm`));
     const file = `${SHIPPED}/wasm/${name}-inline.js`;
     assert.ok(wasm.equals(decodeWasm((await consumer.load(file)).default)));
     const ratio = gzipSync(readFileSync(consumer.file(file))).length / gzipSync(wasm).length;
-    assert.ok(ratio < 1.02, `${ratio}`);
+    assert.ok(ratio < 0.95, `${ratio}`);
   });
 }
