@@ -4,6 +4,7 @@
 //! TLS crates take minutes to compile.
 
 mod meter;
+mod panics;
 
 use std::{env, error::Error, path::Path};
 
@@ -17,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err("usage: bind LINKED FOLDER NAME [--metered]".into()),
     };
 
-    Bindgen::new()
+    let mut output = Bindgen::new()
         .input_path(linked)
         .out_name(name)
         .web(true)?
@@ -27,7 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_producers_section(true)
         // The meter stops a module with a trap, after which the shell needs a new instance.
         .reset_state_function(is_metered)
-        .generate(folder)?;
+        .generate_output()?;
+    panics::trap_at_once(output.wasm_mut())?;
+    output.emit(folder)?;
 
     if is_metered {
         meter::add_to_file(&Path::new(folder).join(format!("{name}_bg.wasm")))?;

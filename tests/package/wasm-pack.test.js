@@ -16,9 +16,9 @@ test("wasm-pack builds a core that runs under the shell, and is the size of the 
 
   const shipped = consumer.file("node_modules/skill-sharing/dist/js/wasm");
   const wasm = readFileSync(`${BUILT}/core_bg.wasm`);
-  // If either build left out wasm-opt, they would differ by about 5%.
+  // Only our own build takes the panics' messages out, which saves about 2%. Leaving wasm-opt out would add more.
   const ratio = readFileSync(`${shipped}/core_bg.wasm`).length / wasm.length;
-  assert.ok(Math.abs(ratio - 1) < 0.005, `${ratio}`);
+  assert.ok(ratio > 0.965 && ratio < 1, `${ratio}`);
 
   cpSync(`${BUILT}/core.js`, `${shipped}/core.js`);
   writeFileSync(`${shipped}/core-inline.js`, `export default ${JSON.stringify(encodeWasm(wasm))};`);
