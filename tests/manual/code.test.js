@@ -2,6 +2,7 @@
 //
 // Each file of expectations/ has, for each block of its pages in order, what the block takes as `given` and what `holds`
 // once it has run. A block's own variables, and what it `printed` and `exported`, come as the argument of `holds`.
+// A `fetch` in `given` replaces the hosts of world.js for that block.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
@@ -21,22 +22,25 @@ const expectations = {};
 for (const file of readdirSync(new URL("expectations", import.meta.url))) {
   Object.assign(expectations, await (await import(`./expectations/${file}`)).default(setting));
 }
-globalThis.fetch = await createWorld(servers);
+const world = await createWorld(servers);
+globalThis.fetch = world;
 process.env.API_KEY = API_KEY;
 
 async function run(t, code, { given, holds }) {
-  const [answers, log] = [[], t.mock.method(console, "log", () => {})];
-  const invoke = async (...args) => answers[answers.push(await api.invoke(...args)) - 1];
+  const log = t.mock.method(console, "log", () => {});
   // A block that imports anything must import all that it uses.
-  const names = { ...(!/^import /m.test(code) && { ...servers, ...api, invoke }), ...(await given?.()) };
+  const names = { ...(!/^import /m.test(code) && { ...servers, ...api }), ...(await given?.()) };
   const file = `${t.name.replaceAll(/\W/g, "-")}.js`;
   Object.assign(globalThis, names);
-  t.after(() => Object.keys(names).forEach((name) => delete globalThis[name]));
+  t.after(() => {
+    for (const name of Object.keys(names)) delete globalThis[name];
+    globalThis.fetch = world;
+  });
   consumer.write(file, `${code}\nexport const read = (name) => eval(name);`);
 
   const { default: exported, read } = await consumer.load(file);
   const printed = log.mock.calls.map((call) => format(...call.arguments)).join("\n");
-  const known = { answers, code, exported, printed };
+  const known = { code, exported, printed };
   await holds(new Proxy(known, { get: (_, name) => (name in known ? known[name] : read(name)) }));
 }
 

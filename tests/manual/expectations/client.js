@@ -1,4 +1,4 @@
-// The pages on calling skills.
+// The reference pages on calling skills.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ABOUT, API_KEY, CALL as call, PLAIN, SKILLS, TEXT, through } from "../world.js";
@@ -8,14 +8,12 @@ export default function ({ api, servers }) {
   const broken = async () => JSON.stringify({ ...(await descriptor()), access: "open" }, null, 2);
   const oauthCall = { ...call, skill: `${SKILLS}/oauth`, clientId: "app", clientSecret: "secret-0123" };
   const translates = { given: () => call, holds: ({ output }) => assert.equal(output, "Bonjour") };
-  const wasAnswered = ({ answers }) => assert.equal(answers.at(-1).output, "Bonjour");
 
   /** A call of a skill that is polled, on a provider of its own. */
   function slowCall(skill) {
     const skills = [{ ...PLAIN, timeout_ms: 60_000, ...skill }];
     const provider = servers.createProvider({ provider: { name: "Example" }, store: servers.memoryStore(), skills });
-    const { invoke, submit, cancel } = api.createClient(through(provider));
-    return { ...call, skill: `${SKILLS}/${PLAIN.id}`, credentials: { apiKey: API_KEY }, invoke, submit, cancel };
+    return { ...call, ...through(provider), skill: `${SKILLS}/${PLAIN.id}`, credentials: { apiKey: API_KEY } };
   }
 
   return {
@@ -34,8 +32,19 @@ export default function ({ api, servers }) {
         given: async () => ({ document: await broken() }),
         holds: ({ printed }) => assert.match(printed, /^\d+ \/access must be "public"/),
       },
+      { holds: ({ printed, code }) => assert.ok(code.endsWith(`\n// ${printed}\n`), printed) },
     ],
-    "docs/discovery.md": [{ holds: (block) => assert.equal(block.descriptor.id, block.skills[0].id) }],
+    "docs/discovery.md": [
+      { holds: (block) => assert.equal(block.descriptor.id, block.skills[0].id) },
+      {
+        given() {
+          const skills = [{ ...PLAIN, access: "private", auth: { type: "api_key" }, run() {} }];
+          const authenticate = ({ headers }) => (headers.get("X-API-Key") === API_KEY ? { id: "ann" } : null);
+          return { ...call, ...through(servers.createProvider({ provider: { name: "A" }, authenticate, skills })) };
+        },
+        holds: ({ skills }) => assert.equal(skills[0].access, "private"),
+      },
+    ],
     "docs/invocation.md": [
       translates,
       { ...translates, given: () => ({ ...call, credentials: { apiKey: API_KEY }, store: storage("put", "get") }) },
@@ -53,6 +62,7 @@ export default function ({ api, servers }) {
         given: () => slowCall({ deferred: true, run() {} }),
         holds: ({ status, error }) => assert.deepEqual([status, error.code], ["failed", "CANCELLED"]),
       },
+      translates,
     ],
     "docs/client.md": [{ ...translates, given: () => oauthCall }, translates],
     "docs/options.md": [
@@ -63,21 +73,23 @@ export default function ({ api, servers }) {
         }),
         holds: ({ output }) => assert.equal(output, "trace-1"),
       },
+      { given: () => call, holds: ({ printed }) => assert.match(printed, /^202 POST https:\/\/api\.example\.com\//m) },
     ],
-    "docs/credentials.md": [{ given: () => call, holds: wasAnswered }],
+    "docs/credentials.md": [
+      translates,
+      {
+        async holds({ client }) {
+          assert.equal((await client.discover("api.example.com")).skills.length, 2);
+          await assert.rejects(client.discover("a.example"), { reason: "blocked-url" });
+        },
+      },
+    ],
     "docs/errors.md": [
       {
-        async given() {
-          const provider = { name: "Example" };
-          const skills = [{ ...PLAIN, deferred: true, timeout_ms: 60_000, run() {} }];
-          const slow = through(servers.createProvider({ provider, store: servers.memoryStore(), skills }));
+        given() {
           const saved = [];
-          return {
-            ...call,
-            invoke: (_, inputs) => api.invoke(`${SKILLS}/${PLAIN.id}`, inputs, { ...slow, timeoutMs: 500 }),
-            saved,
-            saveForLater: (execution) => saved.push(execution.skill_id),
-          };
+          const saveForLater = (execution) => saved.push(execution.skill_id);
+          return { ...slowCall({ deferred: true, run() {} }), saved, saveForLater };
         },
         holds: ({ saved }) => assert.deepEqual(saved, [PLAIN.id]),
       },
@@ -98,8 +110,9 @@ export default function ({ api, servers }) {
       },
     ],
     "docs/oauth.md": [
-      { given: () => oauthCall, holds: wasAnswered },
+      { ...translates, given: () => oauthCall },
       {
+        ...translates,
         given() {
           const redirectUri = "https://app.example/back";
           const assign = (url) =>
@@ -107,18 +120,21 @@ export default function ({ api, servers }) {
           const location = { assign };
           return { ...oauthCall, redirectUri, location, sessionStorage: storage("setItem", "getItem"), save() {} };
         },
-        holds: wasAnswered,
       },
     ],
     "docs/trust.md": [
-      { given: () => call, holds: wasAnswered },
+      translates,
       {
+        given: async () => ({ document: await descriptor() }),
+        holds: ({ status }) => assert.equal(status, "verified"),
+      },
+      {
+        ...translates,
         given: async () => ({
           ...call,
           skill: { ...(await api.getDescriptor("https://example.com/skills/translate")), proof: undefined },
           askTheUser: (message, name) => message.includes("proof") && name === ABOUT.name,
         }),
-        holds: wasAnswered,
       },
     ],
   };
