@@ -20,7 +20,7 @@ import {
 const AT_ONCE = { status_url: undefined, result_url: undefined };
 
 export default {
-  async "the README's program runs"({ serve }) {
+  async "a program validates, discovers and calls a skill"({ serve }) {
     const inputs = ["text", "target_language"].map((name) => ({
       name,
       type: "string",

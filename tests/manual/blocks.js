@@ -5,12 +5,12 @@ import { root } from "../../scripts/commands.js";
 const DOCS = readdirSync(`${root}docs`, { recursive: true })
   .filter((name) => name.endsWith(".md"))
   .map((name) => `docs/${name}`)
-  .sort();
-const isReadme = (page) => page.startsWith("docs/README.");
+  .toSorted();
 
-export const TRANSLATIONS = ["README.fr.md", ...DOCS.filter(isReadme)];
+export const INDEX = "docs/README.md";
+export const TRANSLATIONS = ["README.fr.md", ...DOCS.filter((page) => /^docs\/README\.[\w-]+\.md$/.test(page))];
 export const READMES = ["README.md", ...TRANSLATIONS];
-export const GUIDES_AND_REFERENCE = DOCS.filter((page) => !isReadme(page));
+export const GUIDES_AND_REFERENCE = DOCS.filter((page) => page !== INDEX && !TRANSLATIONS.includes(page));
 
 export const textOf = (page) => readFileSync(root + page, "utf8");
 

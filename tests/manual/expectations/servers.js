@@ -1,28 +1,17 @@
-// The READMEs, and the pages on providers and registries.
+// The pages on providers and registries.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { API_KEY, CALL as call, PLAIN, SKILLS, through } from "../world.js";
 
 export default function ({ api, servers, DB }) {
-  const broken = async () => JSON.stringify({ ...(await api.getDescriptor(call.skill)), access: "open" }, null, 2);
-
   async function shouts(handler, env, credentials) {
     const options = { ...through(handler, env), credentials };
     const { skills } = await api.discover("example.com", options);
     assert.equal((await api.invoke(skills[0], { text: "hi" }, options)).output, "HI");
   }
 
-  const readme = [
-    {
-      given: async () => ({ ...call, pastedText: await broken() }),
-      holds: ({ valid, errors, output }) => assert.deepEqual([valid, errors.length, output], [false, 1, "Bonjour"]),
-    },
-    { holds: ({ exported }) => shouts(exported) },
-  ];
-
   return {
-    "README.md": readme,
     "docs/provider.md": [
       {
         given: () => ({ findCustomer: (_, key) => (key === API_KEY ? { id: "ann" } : null) }),
