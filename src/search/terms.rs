@@ -25,12 +25,18 @@ pub fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..)
 }
 
-/// Accents, the tone marks of Thai and Lao, and the voicing marks of kana.
-fn is_mark(character: char) -> bool {
-    matches!(character, '\u{300}'..='\u{36f}' | '\u{e47}'..='\u{e4c}' | '\u{ec8}'..='\u{ecc}' | '\u{3099}' | '\u{309a}')
+fn is_accent(character: char) -> bool {
+    matches!(character, '\u{300}'..='\u{36f}')
 }
 
-/// Returns the start of the text without its marks, and with a space wherever an unspaced script begins or ends.
+/// Accents, the tone marks of Thai and Lao, and the voicing marks of kana.
+fn is_mark(character: char) -> bool {
+    is_accent(character) || matches!(character, '\u{e47}'..='\u{e4c}' | '\u{ec8}'..='\u{ecc}' | '\u{3099}' | '\u{309a}')
+}
+
+/// Returns the start of the text, with a space wherever an unspaced script begins or ends.
+///
+/// It drops every mark but an accent on an English letter, which shows that a word such as "thé" is no stop word.
 pub fn normalize<'a>(text: &'a str, decompose: Decompose) -> Cow<'a, str> {
     if text.len() <= SEARCHED_CHARACTERS && text.is_ascii() {
         return text.into();
@@ -38,7 +44,11 @@ pub fn normalize<'a>(text: &'a str, decompose: Decompose) -> Cow<'a, str> {
     let start: String = text.chars().take(SEARCHED_CHARACTERS).collect();
     let mut normalized = String::new();
     let mut was_unspaced = false;
-    for character in decompose(&start).chars().filter(|character| !is_mark(*character)) {
+    for character in decompose(&start).chars() {
+        let is_kept = is_accent(character) && normalized.ends_with(|last: char| last.is_ascii_alphabetic());
+        if is_mark(character) && !is_kept {
+            continue;
+        }
         if is_unspaced(character) != was_unspaced {
             normalized.push(' ');
         }
@@ -48,13 +58,13 @@ pub fn normalize<'a>(text: &'a str, decompose: Decompose) -> Cow<'a, str> {
     normalized.into()
 }
 
-/// The runs of letters and digits in text that has been normalized.
+/// The runs of letters, accents and digits in text that has been normalized.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|character: char| !character.is_alphanumeric() && !is_accent(character)).filter(|word| !word.is_empty())
 }
 
 pub fn of_word(word: &str) -> Vec<Term> {
-    let characters: Vec<char> = word.chars().collect();
+    let characters: Vec<char> = word.chars().filter(|character| !is_accent(*character)).collect();
     if word.starts_with(is_unspaced) {
         // Without a dictionary nobody knows where the words are. Pairs of characters are the usual stand-in.
         return characters.chunks(1).chain(characters.windows(2)).map(term).collect();
@@ -73,6 +83,9 @@ pub fn of_word(word: &str) -> Vec<Term> {
         terms.push(term(&part));
     }
     terms.push(term(&characters));
+    if word.contains(is_accent) {
+        terms.iter_mut().for_each(|term| term.is_stop_word = false);
+    }
     terms
 }
 

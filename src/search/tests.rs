@@ -31,6 +31,7 @@ fn text_becomes_stems_and_parts_of_words() {
         ("Who is it?", "who is it"),
         ("ΟΔΟΣ οδος", "οδοσ"),
         ("re\u{301}sume\u{301}", "resum"),
+        ("the green the\u{301}", "green the"),
         ("PDF翻译器", "pdf 翻 译 器 翻译 译器"),
         ("ไม้", "ไ ม ไม"),
         ("?! 🙂 \0", ""),

@@ -52,6 +52,8 @@ export default {
       japanese: "ﾃﾞｰﾀを保存します",
       thai: "พยากรณ์อากาศวันนี้",
       korean: "번역기",
+      tea: "Commande du thé vert",
+      food: "Đặt đồ ăn",
     };
     const skills = Object.entries(texts).map(([id, description]) => skill(id, description));
     const search = await registryOf(skills);
@@ -64,6 +66,9 @@ export default {
       ["データ", "japanese"],
       ["อากาศ", "thai"],
       ["번역", "korean"],
+      // Without their accents, these would be English stop words.
+      ["quel bon thé", "tea"],
+      ["ăn", "food"],
     ]) {
       expect(await found(skills, query, { limit: 1 }), query).to.eql([id]);
       expect(idsOf((await search({ search: query, limit: 1 })).skills), query).to.eql([id]);
