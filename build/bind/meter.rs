@@ -25,8 +25,10 @@ struct Meter {
 /// Rewrites the module in `file`.
 pub fn add_to_file(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut module = Module::from_file(file)?;
-    let functions: Vec<_> = module.funcs.iter_local().map(|(id, _)| id).collect();
+    let spend = module.exports.get_func("spend_instructions")?;
+    let functions: Vec<_> = module.funcs.iter_local().map(|(id, _)| id).filter(|id| *id != spend).collect();
     let meter = Meter::add_to(&mut module);
+    meter.write_spend(module.funcs.get_mut(spend).kind.unwrap_local_mut());
     for id in functions {
         let function = module.funcs.get_mut(id).kind.unwrap_local_mut();
         meter.charge_on_entry(function, function.entry_block());
@@ -47,6 +49,15 @@ impl Meter {
         });
         body.local_get(length);
         Self { left, pay_for_bytes: function.finish(vec![length], &mut module.funcs) }
+    }
+
+    /// Gives `spend_instructions` of `build/js-regex/metering.rs` its body.
+    fn write_spend(&self, function: &mut LocalFunction) {
+        let (count, entry) = (function.args[0], function.entry_block());
+        function.block_mut(entry).instrs.clear();
+        let mut body = function.builder_mut().func_body();
+        pay(&mut body, self.left, |cost| _ = cost.local_get(count));
+        body.global_get(self.left);
     }
 
     /// Charges for the body of a function or a loop each time it is entered. No other code can repeat.

@@ -1,4 +1,4 @@
-//! Rewrites a valid JavaScript pattern in the syntax of the `regex` crate.
+//! Rewrites a valid JavaScript pattern in the syntax of `regex-automata`.
 //!
 //! It knows only the constructs that both have. Any other gives `None`, and the pattern is left to backtracking:
 //! look-arounds, backreferences, modifiers, `\B`, surrogates, and the rare escapes such as `\cJ` and `\012`.
@@ -15,7 +15,7 @@ pub struct Translation {
 }
 
 /// How the time that backtracking takes may grow with the text, judging by the pattern's shape.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Backtracking {
     /// It is anchored at the start, and has at most one loop whose count can vary, as in `^a.{1,500}$`.
     Linear,

@@ -1,4 +1,4 @@
-//! Full JSON Schema, in the package's second wasm module. It keeps nothing between checks.
+//! Full JSON Schema, in the package's second wasm module.
 //!
 //! Nothing here bounds its own work: `build/bind/meter.rs` does, by trapping. `src/schema` reads the answers.
 
@@ -22,44 +22,66 @@ use crate::{
     limits,
 };
 
-/// It may call `answer` several times, and the last call counts. So a check that is cut off still has a result.
-///
-/// `value` must be JSON. With `probes`, it first checks a value of each type, which shows whether the schema's references multiply.
+const NO_VIOLATIONS: &str = r#"{"violations":[],"is_complete":true}"#;
+
+/// A schema that is ready to check any number of values. No check changes it.
+pub struct CompiledSchema {
+    schema: Value,
+    /// The error is the answer that says why the schema cannot be compiled.
+    validator: Result<Validator<OnTape>, String>,
+}
+
+/// Compiles a schema for one check.
+#[cfg(test)]
 pub fn check(schema: &str, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
-    let mut answer = |json: Value| answer(&json.to_string());
-    let read = |unions| {
-        let mut schema = value::read(json::parse_to_depth(schema, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
-        rewriting::rewrite(&mut schema, unions);
-        (compile(&schema), schema)
-    };
-    let (validator, schema) = match read(Unions::Merged) {
-        // Merging moves branches, and the error must point to where the author wrote the fault.
-        (Err(_), schema) if constant_sets::has_merged_branch(&schema) => read(Unions::AsWritten),
-        compiled => compiled,
-    };
-    let validator = match validator {
-        Ok(validator) => validator,
-        Err(error) => return answer(json!({ "uncompilable": explain(&error, &schema) })),
-    };
-    if probes {
-        for probe in ["null", "true", "0.5", "1", "\"a\"", "[null]", "{}"] {
-            validator.iter_errors(Tape::new(probe).root()).for_each(drop);
-        }
+    CompiledSchema::new(schema).check(value, probes, answer);
+}
+
+impl CompiledSchema {
+    pub fn new(text: &str) -> Self {
+        let read = |unions| {
+            let mut schema = value::read(json::parse_to_depth(text, limits::WRAPPED_NESTING).unwrap_or(Json::NULL));
+            rewriting::rewrite(&mut schema, unions);
+            (compile(&schema), schema)
+        };
+        let (validator, schema) = match read(Unions::Merged) {
+            // Merging moves branches, and the error must point to where the author wrote the fault.
+            (Err(_), schema) if constant_sets::has_merged_branch(&schema) => read(Unions::AsWritten),
+            compiled => compiled,
+        };
+        let validator = validator.map_err(|error| json!({ "uncompilable": explain(&error, &schema) }).to_string());
+        Self { schema, validator }
     }
-    let tape = value.map(Tape::new);
-    let Some(value) = tape.as_ref().map(Tape::root).filter(|value| !validator.is_valid(*value)) else {
-        return answer(json!({ "violations": [], "is_complete": true }));
-    };
-    // Each answer says more than the last, and may take far more work: that there is a fault, the first one, and all.
-    answer(json!({ "violations": [{ "pointer": "", "keyword": "" }], "is_complete": false }));
-    let mut list = |errors: &[ValidationError], is_complete| {
-        let violations = violations::list(errors, &schema, value);
-        if !violations.is_empty() {
-            answer(json!({ "violations": violations, "is_complete": is_complete }));
+
+    /// It may call `answer` several times, and the last call counts. So a check that is cut off still has a result.
+    ///
+    /// `value` must be JSON. With `probes`, it first checks a value of each type, which shows whether the schema's
+    /// references multiply.
+    pub fn check(&self, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
+        let validator = match &self.validator {
+            Ok(validator) => validator,
+            Err(uncompilable) => return answer(uncompilable),
+        };
+        if probes {
+            for probe in ["null", "true", "0.5", "1", "\"a\"", "[null]", "{}"] {
+                validator.iter_errors(Tape::new(probe).root()).for_each(drop);
+            }
         }
-    };
-    list(validator.validate(value).err().as_slice(), false);
-    list(&validator.iter_errors(value).collect::<Vec<_>>(), true);
+        let tape = value.map(Tape::new);
+        let Some(value) = tape.as_ref().map(Tape::root).filter(|value| !validator.is_valid(*value)) else {
+            return answer(NO_VIOLATIONS);
+        };
+        // Each answer says more than the last, and may take far more work: that there is a fault, the first one, and all.
+        answer(r#"{"violations":[{"pointer":"","keyword":""}],"is_complete":false}"#);
+        let mut list = |errors: &[ValidationError], is_complete| {
+            let violations = violations::list(errors, &self.schema, value);
+            if !violations.is_empty() {
+                answer(&json!({ "violations": violations, "is_complete": is_complete }).to_string());
+            }
+        };
+        list(validator.validate(value).err().as_slice(), false);
+        list(&validator.iter_errors(value).collect::<Vec<_>>(), true);
+    }
 }
 
 fn compile(schema: &Value) -> Result<Validator<OnTape>, ValidationError<'static>> {
@@ -75,9 +97,7 @@ fn compile(schema: &Value) -> Result<Validator<OnTape>, ValidationError<'static>
 }
 
 fn explain(error: &ValidationError, schema: &Value) -> Value {
-    // An encoded pattern is not a name in the author's schema, so the pointer stops before it.
     let pointer = error.instance_path().as_str();
-    let pointer = pointer.split_once(&format!("/{}", rewriting::ENCODED)).map_or(pointer, |(before, _)| before);
     let (problem, hint) = match error.kind() {
         Kind::Format { format } if format == "regex" => (
             "a pattern is not a regular expression of JavaScript".into(),

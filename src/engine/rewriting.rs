@@ -1,8 +1,8 @@
 //! Rewrites what the `jsonschema` crate would misread in a schema, or be slow to check.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::collections::BTreeSet;
 
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::constant_sets::{self, UNIONS};
@@ -11,8 +11,6 @@ use crate::{
     schema::keywords::{self, KeywordValue},
 };
 
-/// Starts a pattern that is percent-encoded. `build/js-regex` decodes it.
-pub const ENCODED: &str = "%%encoded%%";
 const REFERENCES: [&str; 2] = ["$ref", "$dynamicRef"];
 
 /// What a value in a schema is, going by the keywords above it.
@@ -88,10 +86,6 @@ impl Rewriter {
             self.visit(child, if role == Role::Other && self.is_at_a_target() { Role::Schema } else { role });
             self.path.truncate(length);
         }
-        // This goes by the name alone, because `encode_reference` has no more to go by.
-        if let ("patternProperties", Value::Object(schemas)) = (name, child) {
-            *schemas = std::mem::take(schemas).into_iter().map(|(pattern, schema)| (encode(pattern), schema)).collect();
-        }
     }
 
     fn visit(&mut self, value: &mut Value, role: Role) {
@@ -121,8 +115,6 @@ impl Rewriter {
         for (keyword, value) in schema {
             match (keyword.as_str(), value) {
                 ("const" | "enum", _) => {}
-                ("pattern", Value::String(pattern)) => *pattern = encode(std::mem::take(pattern)),
-                (keyword, Value::String(reference)) if REFERENCES.contains(&keyword) => encode_reference(reference),
                 (keyword, value @ (Value::Array(_) | Value::Object(_))) => {
                     self.visit_child(keyword, value, role_under(keyword));
                     if self.unions == Unions::Merged
@@ -159,42 +151,4 @@ fn name_null(schema: &mut Map<String, Value>) {
         Some(name @ Value::String(_)) if name != "null" => *name = json!([name, "null"]),
         _ => {}
     }
-}
-
-/// Makes a reference that leads through `patternProperties` name the pattern as `encode` leaves it.
-fn encode_reference(reference: &mut String) {
-    let Some((address, pointer)) = reference.split_once('#') else { return };
-    let pointer = percent_decode_str(pointer).decode_utf8_lossy();
-    if !pointer.contains("/patternProperties/") {
-        return;
-    }
-    let mut segments: Vec<Cow<str>> = pointer.split('/').map(Cow::from).collect();
-    let (mut is_pattern, mut is_changed) = (false, false);
-    for segment in &mut segments {
-        if is_pattern {
-            let pattern = encode(unescape_segment(segment));
-            if pattern.starts_with(ENCODED) {
-                (*segment, is_changed) = (pattern.into(), true);
-            }
-        }
-        is_pattern = segment == "patternProperties";
-    }
-    if is_changed {
-        let escape = |segment: &Cow<str>| utf8_percent_encode(segment, NON_ALPHANUMERIC).to_string();
-        *reference = format!("{address}#{}", segments.iter().map(escape).collect::<Vec<_>>().join("/"));
-    }
-}
-
-/// Up to draft 7, the library checks each pattern's syntax itself, and refuses most of those that compile only without
-/// the `u` flag, such as `[\w-.]`. No option turns that off, so such a pattern is encoded as one that passes.
-fn encode(pattern: String) -> String {
-    if jsonschema_regex::is_valid_ecma_regex(&pattern) && !pattern.starts_with(ENCODED) {
-        return pattern;
-    }
-    format!("{ENCODED}{}", utf8_percent_encode(&pattern, NON_ALPHANUMERIC))
-}
-
-/// Returns a pattern as its schema wrote it.
-pub fn original_pattern(pattern: &str) -> Cow<'_, str> {
-    pattern.strip_prefix(ENCODED).map_or(pattern.into(), |encoded| percent_decode_str(encoded).decode_utf8_lossy())
 }

@@ -8,7 +8,7 @@ use jsonschema::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{constant_sets, rewriting::original_pattern, tape::Node};
+use super::{constant_sets, tape::Node};
 use crate::{
     json::{Path, unescape_segment},
     limits,
@@ -85,7 +85,7 @@ impl List<'_> {
             }
             Kind::Constant { expected_value } => Value::clone(expected_value),
             Kind::Required { property } => property.clone(),
-            Kind::Pattern { pattern } => original_pattern(pattern).into(),
+            Kind::Pattern { pattern } => json!(pattern),
             Kind::Minimum { limit }
             | Kind::Maximum { limit }
             | Kind::ExclusiveMinimum { limit }
