@@ -5,6 +5,11 @@ use crate::{
     named_enum::named_enum,
 };
 
+pub const JSON: &str = "application/json";
+pub const FORM: &str = "application/x-www-form-urlencoded";
+pub const MULTIPART: &str = "multipart/form-data";
+pub const BYTES: &str = "application/octet-stream";
+
 named_enum! {
     /// Where an operation offers several, the first in this order is used.
     #[derive(PartialOrd, Ord, serde::Deserialize)]

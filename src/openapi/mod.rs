@@ -19,6 +19,7 @@ mod source;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
+mod text;
 
 pub use limits::DOCUMENT_BYTES;
 pub use plan::CallPlan;

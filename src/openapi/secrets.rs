@@ -35,7 +35,9 @@ impl Secrets {
         spellings.dedup();
         let mut first_bytes = [false; 256];
         for first in spellings.iter().filter_map(|spelling| spelling.bytes().next()).chain(*b"%\\") {
-            first_bytes.get_mut(usize::from(first)).into_iter().for_each(|slot| *slot = true);
+            if let Some(slot) = first_bytes.get_mut(usize::from(first)) {
+                *slot = true;
+            }
         }
         Self { spellings, first_bytes }
     }

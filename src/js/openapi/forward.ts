@@ -1,4 +1,5 @@
 // The `run` of an imported skill. `src/openapi/call` builds the request and reads the reply, and this sends it.
+import { onAbort } from "../abort.js";
 import { sendOnce } from "../connection.js";
 import { diagnose } from "../diagnose.js";
 import { SkillError, inCore } from "../error.js";
@@ -66,16 +67,15 @@ async function untilStopped<T>(
   const controller = new AbortController();
   const { signal } = controller;
   const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-  const stop = () => controller.abort(outer?.reason);
   const timeOut = () =>
     controller.abort(new SkillError("INVOCATION_TIMEOUT", `The API did not answer within ${timeoutMs} ms.`));
-  outer?.addEventListener("abort", stop);
+  const unsubscribe = outer && onAbort(outer, () => controller.abort(outer.reason));
   const timer = timeoutMs ? setTimeout(timeOut, Math.min(timeoutMs + GRACE_MS, LONGEST_TIMER_MS)) : undefined;
   try {
     return await Promise.race([stopped, work(signal)]);
   } finally {
     clearTimeout(timer);
-    outer?.removeEventListener("abort", stop);
+    unsubscribe?.();
   }
 }
 
@@ -88,16 +88,12 @@ async function exchange(fetch: Fetch, first: ApiRequest, signal: AbortSignal, ma
     const location = response.headers.get("location");
     const next = location !== null && redirects < MOST_REDIRECTS && redirectFor(method, url, response.status, location);
     // The signal also stops a body that comes from a `fetch` which was passed in.
-    if (!next) return { request, response, body: await readBody(response, signal, maxBytes) };
+    if (!next) return { request, response, body: await readUpTo(response, maxBytes, signal) };
     response.body?.cancel().catch(() => {});
     [method, url] = next;
     headers = headers.filter(([name]) => name.toLowerCase() !== "content-type");
     body = null;
   }
-}
-
-function readBody({ body }: Response, signal: AbortSignal, maxBytes: number): Promise<Uint8Array | undefined> {
-  return readUpTo({ body: body && body.pipeThrough(new TransformStream(), { signal }) } as Request, maxBytes);
 }
 
 function outputOf(setup: CallSetup, label: string, { status, headers }: Response, body: Uint8Array): unknown {

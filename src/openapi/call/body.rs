@@ -14,7 +14,7 @@ use crate::{
     json::{self, Json, Kind, Names},
     openapi::{
         limits,
-        media::Format,
+        media::{BYTES, Format, JSON},
         plan::{Body, Field, Serialization, Style},
     },
 };
@@ -126,8 +126,8 @@ fn parts_of(entries: &[Entry], pairs: &mut Pairs) -> Result<Vec<Part>, String> {
         }
         for item in items {
             let (default_type, content) = match item.kind() {
-                _ if is_file => (Some("application/octet-stream"), decode_file(input, item)?),
-                Kind::Array | Kind::Object => (Some("application/json"), text_of(item).as_bytes().into()),
+                _ if is_file => (Some(BYTES), decode_file(input, item)?),
+                Kind::Array | Kind::Object => (Some(JSON), text_of(item).as_bytes().into()),
                 _ => (None, text_of(item).as_bytes().into()),
             };
             let content_type = declared_type.clone().or(default_type.map(String::from));

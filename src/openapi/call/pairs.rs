@@ -43,17 +43,21 @@ impl Pairs {
         let pairs = styles::pairs(name, value, serialization, escape);
         // The keys of an exploded object become names, and the caller chooses those.
         let own = simplified(name);
-        let is_foreign =
-            |(key, _): &&Pair| Some(simplified(key)).is_some_and(|key| key != own && self.reserved.contains(&key));
-        if let Some((key, _)) = pairs.iter().find(|pair| value.kind() == Kind::Object && !is_deep && is_foreign(pair)) {
-            return Err(format!(
-                "The input {} has the key {}, which is the name of another parameter.",
-                quote(input),
-                quote(key)
-            ));
+        if value.kind() == Kind::Object && !is_deep {
+            for (key, _) in pairs.iter().filter(|(key, _)| simplified(key) != own) {
+                self.check_key(input, key)?;
+            }
         }
         self.list.extend(pairs);
         Ok(())
+    }
+
+    /// Refuses a name that the caller has chosen, if it belongs to a parameter, a field or a secret.
+    pub fn check_key(&self, input: &str, key: &str) -> Result<(), String> {
+        if !self.reserved.contains(&simplified(key)) {
+            return Ok(());
+        }
+        Err(format!("The input {} has the key {}, which is the name of another parameter.", quote(input), quote(key)))
     }
 
     /// Writes each pair as `name=value`.

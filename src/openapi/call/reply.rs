@@ -10,10 +10,14 @@ use crate::{
     diagnostics::wording::printable,
     json::{self, Json},
     limits::NESTING,
-    openapi::{limits, media::Format, plan::CallPlan, schema::shortened, secrets::Secrets},
+    openapi::{
+        limits,
+        media::{BYTES, Format},
+        plan::CallPlan,
+        secrets::Secrets,
+        text::shortened,
+    },
 };
-
-const BYTES: &str = "application/octet-stream";
 
 pub struct Reply<'r> {
     pub status: u16,

@@ -44,9 +44,15 @@ pub fn build_request(plan: &CallPlan, inputs: Json, own_headers: &[(String, Stri
     for (parameter, value) in arguments.given(Location::Header) {
         set(&parameter.name, &header_value(parameter, value)?);
     }
-    plan.accept.iter().for_each(|accept| set("Accept", accept));
-    body.iter().for_each(|(content_type, _)| set("Content-Type", content_type));
-    arguments.credentials(Location::Header).for_each(|(name, value)| set(name, value));
+    if let Some(accept) = &plan.accept {
+        set("Accept", accept);
+    }
+    if let Some((content_type, _)) = &body {
+        set("Content-Type", content_type);
+    }
+    for (name, value) in arguments.credentials(Location::Header) {
+        set(name, value);
+    }
     // Only our own content type has the boundary.
     let is_multipart = plan.body.as_ref().is_some_and(|body| body.format == Format::Multipart);
     for (name, value) in

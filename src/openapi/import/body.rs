@@ -13,17 +13,12 @@ use crate::{
     http::headers::media_type,
     openapi::{
         limits,
-        media::{Format, is_concrete},
+        media::{BYTES, FORM, Format, JSON, MULTIPART, is_concrete},
         plan::{Body, Field, Location},
         schema::{Schema, SchemaId, Schemas, Types},
         source::{Node, Object},
     },
 };
-
-const JSON: &str = "application/json";
-const FORM: &str = "application/x-www-form-urlencoded";
-const MULTIPART: &str = "multipart/form-data";
-const BYTES: &str = "application/octet-stream";
 
 /// A `requestBody`, or Swagger's parameter `in: body`.
 pub struct DeclaredBody<'a> {

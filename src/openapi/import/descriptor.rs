@@ -13,8 +13,9 @@ use crate::{
     limits::SCHEMA_STEPS,
     openapi::{
         limits,
-        schema::{Direction, Room, SchemaWriter, Types, Written, shortened},
+        schema::{Direction, Room, SchemaWriter, Types, Written},
         source::Object,
+        text::shortened,
     },
     validation::url_rules::is_plain_https,
 };

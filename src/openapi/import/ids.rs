@@ -33,7 +33,9 @@ pub fn assign(prefix: &str, operations: &[Operation]) -> Vec<String> {
             unique = if salt == 0 { format!("{id}-{hash:08x}") } else { format!("{id}-{place}-{salt}") };
             salt += 1;
         }
-        ids.get_mut(*place).into_iter().for_each(|slot| slot.clone_from(&unique));
+        if let Some(slot) = ids.get_mut(*place) {
+            *slot = unique;
+        }
     }
     ids
 }

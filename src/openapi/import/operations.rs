@@ -9,8 +9,8 @@ use crate::{
     json::Kind,
     openapi::{
         limits,
-        schema::shortened,
         source::{Node, References, refusal},
+        text::shortened,
     },
 };
 

@@ -5,13 +5,12 @@ use std::borrow::Cow;
 use crate::{
     http::headers::media_type,
     openapi::{
-        media::{Format, is_concrete},
+        media::{BYTES, Format, JSON, is_concrete},
         schema::{SchemaId, Schemas, Types},
         source::{Node, Object, References},
     },
 };
 
-const JSON: &str = "application/json";
 /// How many of a response's media types are considered.
 const MOST_OFFERS: usize = 32;
 
@@ -72,7 +71,7 @@ impl Output {
                 output.accept.or_else(|| is_concrete(&offered).then(|| format!("{}, */*;q=0.1", offered.trim())));
             if format != Format::Json && output.is_json() {
                 let is_named = is_concrete(&offered) && Format::of(&offered) != Format::Json;
-                output.content_type = if is_named { media_type(&offered) } else { "application/octet-stream".into() };
+                output.content_type = if is_named { media_type(&offered) } else { BYTES.into() };
             }
         }
         if !is_described {

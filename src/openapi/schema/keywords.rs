@@ -4,23 +4,21 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use super::{
     model::{Keyword, Schema},
+    platform::{PATTERN_BYTES, Platform},
     types::Types,
 };
 use crate::{
     json::{self, Json, Kind},
     openapi::{
+        limits,
         media::Format,
-        secrets::Secrets,
         source::{Node, Object},
     },
 };
 
-const DESCRIPTION_BYTES: usize = 2000;
 const DEFAULT_BYTES: usize = 1000;
 /// For an example, a title or a format.
 const NOTE_BYTES: usize = 200;
-const PATTERN_BYTES: usize = 2000;
-const VALUE_NESTING: usize = 16;
 const LOWER_BOUNDS: [&str; 5] = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 5] = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
 /// We do not carry these over, or not in full.
@@ -38,59 +36,6 @@ const DROPPED: [&str; 11] = [
     "unevaluatedProperties",
 ];
 
-/// What reading a schema needs from outside the document.
-#[derive(Clone, Copy)]
-pub struct Platform<'a> {
-    /// Whether JavaScript's `RegExp` takes this pattern with these flags.
-    pub is_regexp: fn(&str, &str) -> bool,
-    /// A document may hold the operator's own key, as an example or a default.
-    pub secrets: &'a Secrets,
-}
-
-/// Cuts a text at a number of bytes, and marks the cut.
-pub fn shortened(text: &str, max_bytes: usize) -> String {
-    if text.len() <= max_bytes {
-        return text.into();
-    }
-    let start = (0..=max_bytes.saturating_sub('…'.len_utf8())).rev().find_map(|end| text.get(..end));
-    format!("{}…", start.unwrap_or_default().trim_end())
-}
-
-impl Platform<'_> {
-    /// Makes a document's prose fit for a descriptor.
-    pub fn prose(&self, text: &str, max_bytes: usize) -> String {
-        shortened(&self.secrets.hide(text.trim()), max_bytes)
-    }
-
-    /// Patterns are often written for Java, Ruby or PHP. JavaScript takes some of those, but with another meaning.
-    pub fn is_usable_pattern(&self, pattern: &str) -> bool {
-        let has_delimiters = pattern.starts_with("/^") || pattern.ends_with("$/");
-        if pattern.len() > PATTERN_BYTES || has_delimiters || pattern.contains("[[:") || self.secrets.are_in(pattern) {
-            return false;
-        }
-        let is_foreign = [r"\A", r"\Z", r"\z", r"\p", r"\P", r"\h", r"\Q"].iter().any(|it| pattern.contains(it));
-        (self.is_regexp)(pattern, "u") || (!is_foreign && (self.is_regexp)(pattern, ""))
-    }
-
-    /// Returns the compact text of a value that a descriptor can hold.
-    fn value<'a>(&self, node: Node<'a>, max_bytes: usize) -> Option<Cow<'a, str>> {
-        let text = node.json.text();
-        // Indentation may be most of the text.
-        if text.len() / 8 > max_bytes || !node.spend(text.len()) || self.secrets.are_in(text) {
-            return None;
-        }
-        let is_finite = |token: Json| token.as_double().is_none_or(f64::is_finite);
-        let text: Cow<str> = match node.kind() {
-            Kind::Array | Kind::Object => {
-                let value = json::parse_to_depth(text, VALUE_NESTING).ok()?;
-                value.tokens().all(is_finite).then(|| json::compact(value))?.into()
-            }
-            _ => is_finite(node.json).then_some(text)?.into(),
-        };
-        (text.len() <= max_bytes).then_some(text)
-    }
-}
-
 /// Merges one part of an `allOf` into the schema. Of two notes, the earlier stays.
 pub fn add_part<'a>(schema: &mut Schema<'a>, part: &Object<'a>, platform: &Platform) {
     for (keyword, value) in part.members.iter().rev() {
@@ -101,7 +46,7 @@ pub fn add_part<'a>(schema: &mut Schema<'a>, part: &Object<'a>, platform: &Platf
             "readOnly" => schema.is_read_only |= value.is_true(),
             "writeOnly" => schema.is_write_only |= value.is_true(),
             "description" if schema.description.is_none() => {
-                let text = value.text().map(|text| platform.prose(&text, DESCRIPTION_BYTES));
+                let text = value.text().map(|text| platform.prose(&text, limits::DESCRIPTION_BYTES));
                 schema.description = text.filter(|text| !text.is_empty());
             }
             "title" if value.kind() == Kind::String => add_note(schema, "title", platform.value(value, NOTE_BYTES)),
@@ -201,7 +146,9 @@ fn add_values<'a>(schema: &mut Schema<'a>, nodes: &[Node<'a>], platform: &Platfo
     values.retain(|value| seen.insert(value.clone()));
     if let Some(earlier) = &schema.values {
         values = earlier.iter().filter(|value| seen.contains(*value)).cloned().collect();
-        nodes.first().map(|node| node.spend(earlier.len()));
+        if let Some(node) = nodes.first() {
+            node.spend(earlier.len());
+        }
     }
     if values.is_empty() {
         schema.is_loose = true;

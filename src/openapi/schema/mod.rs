@@ -9,13 +9,14 @@
 mod fitting;
 mod keywords;
 mod model;
+mod platform;
 mod reading;
 mod types;
 mod writing;
 
 pub use fitting::{Room, SchemaWriter};
-pub use keywords::{Platform, shortened};
 pub use model::{Schema, SchemaId};
+pub use platform::Platform;
 pub use reading::Schemas;
 pub use types::Types;
 pub use writing::{Direction, Written};

@@ -10,8 +10,9 @@ use std::{
 };
 
 use super::{
-    keywords::{self, Platform},
+    keywords,
     model::{Condition, Schema, SchemaId},
+    platform::Platform,
     types::Types,
 };
 use crate::{
@@ -135,7 +136,7 @@ impl<'a> Schemas<'a> {
         let mut entries = self.entries.borrow_mut();
         let positions = sources.iter().map(|source| source.position()).collect();
         *self.ids.borrow_mut().entry(positions).or_insert_with(|| {
-            sources.first().map(|source| source.spend(STEPS_PER_SCHEMA));
+            self.references.root.spend(STEPS_PER_SCHEMA);
             entries.push(Rc::new(Entry { sources, component, schema: OnceCell::new() }));
             SchemaId(entries.len() - 1)
         })

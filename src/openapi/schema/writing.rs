@@ -236,7 +236,9 @@ impl<'a> Attempt<'_, 'a> {
 
     fn keywords(&mut self, schema: &Schema, types: Option<Types>, depth: usize) -> Result<(), Stop> {
         self.losses += usize::from(schema.is_loose);
-        types.into_iter().for_each(|types| write_types(&mut self.json, types));
+        if let Some(types) = types {
+            write_types(&mut self.json, types);
+        }
         self.scalar_keywords(schema, depth)?;
         if self.form.cut_at == Some(depth) {
             self.is_cut |= schema.has_children() || !schema.required.is_empty();
@@ -293,11 +295,11 @@ impl<'a> Attempt<'_, 'a> {
             self.json.push('{');
             for (name, id) in &schema.properties {
                 let property = self.get(*id)?;
-                if if self.form.direction == Direction::Request {
-                    property.is_read_only
-                } else {
-                    property.is_write_only
-                } {
+                let is_left_out = match self.form.direction {
+                    Direction::Request => property.is_read_only,
+                    Direction::Response => property.is_write_only,
+                };
+                if is_left_out {
                     left_out.insert(name);
                     self.discarded += name.len() + 1;
                     self.losses += 1;
@@ -426,7 +428,6 @@ impl<'a> Attempt<'_, 'a> {
         if self.losses > losses {
             self.discard_from(start);
         }
-
         Ok(self.losses == losses)
     }
 }

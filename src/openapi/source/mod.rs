@@ -79,7 +79,6 @@ fn read_json_or_yaml(text: String) -> Result<IndexedJson, SkillError> {
     match yaml::to_json(&text) {
         // An alias can make the JSON deeper than the YAML was.
         Ok(json) => IndexedJson::new(json).map_err(|_| too_deep()),
-
         Err(yaml::Error { reason, problem, line, column }) => {
             Err(refusal(reason, &format!("cannot be read as YAML (line {line}, column {column}): {problem}.")))
         }

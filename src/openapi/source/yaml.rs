@@ -1,6 +1,6 @@
 //! Rewrites YAML as JSON text. Scalars follow YAML 1.2's core schema, so `no` and dates stay strings.
 
-use std::{collections::BTreeMap, mem};
+use std::collections::BTreeMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
@@ -86,7 +86,9 @@ impl Converter {
     }
 
     fn expect(&mut self, next: Expected) {
-        self.open.last_mut().into_iter().for_each(|parent| parent.expects = next);
+        if let Some(parent) = self.open.last_mut() {
+            parent.expects = next;
+        }
     }
 
     fn scalar(&mut self, text: &str, is_plain: bool, anchor: usize) -> Result<(), Problem> {
@@ -173,8 +175,10 @@ impl Converter {
             Some(Expected::Merge(position)) => {
                 let value = self.json.split_off(position);
                 self.pay_for_copy(value.len())?;
-                let mut members = members_to_merge(&value)?;
-                self.open.last_mut().into_iter().for_each(|parent| parent.merged.extend(mem::take(&mut members)));
+                let members = members_to_merge(&value)?;
+                if let Some(parent) = self.open.last_mut() {
+                    parent.merged.extend(members);
+                }
                 self.expect(Expected::Key);
             }
             Some(Expected::Item) | None => {}
