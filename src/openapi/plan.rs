@@ -36,6 +36,8 @@ named_enum! {
     pub enum Location {
         Path = "path",
         Query = "query",
+        /// One parameter that stands for all of the query, and whose name is not sent.
+        WholeQuery = "querystring",
         Header = "header",
         Cookie = "cookie",
     }
@@ -53,6 +55,8 @@ named_enum! {
         /// Swagger's `tsv`.
         TabDelimited = "tabDelimited",
         DeepObject = "deepObject",
+        /// As `Form`, but with as little escaping as a cookie allows.
+        Cookie = "cookie",
         /// For a parameter that has JSON `content` in place of a style.
         Json = "json",
     }

@@ -17,13 +17,13 @@ fn yaml(value: &str) -> Result<Value, String> {
 }
 
 #[test]
-fn yaml_scalars_follow_the_core_schema() {
+fn yaml_scalars_follow_the_core_schema_but_codes_keep_their_spelling() {
     let strings = ["no", "on", "Yes", "2024-01-31", "12:30", "1_000", "1.2.3", "0x", "0x+1", "1e", ".", "+", ".inf"];
-    for text in strings {
+    for text in strings.into_iter().chain(["0x1F", "0o17", "017", "+1"]) {
         assert_eq!(yaml(text), Ok(json!(text)));
     }
-    let written = r#"[~, Null, TRUE, false, 0x1F, 0o17, 017, +1, -.5, 1., 1e3, "1", '~', !!str 2]"#;
-    assert_eq!(yaml(written), Ok(json!([null, null, true, false, 31, 15, 17, 1, -0.5, 1, 1e3, "1", "~", "2"])));
+    let written = r#"[~, Null, TRUE, false, 0, 0.5, -.5, 1., 1e3, "1", '~', !!str 2]"#;
+    assert_eq!(yaml(written), Ok(json!([null, null, true, false, 0, 0.5, -0.5, 1, 1e3, "1", "~", "2"])));
     assert_eq!(yaml("{200: a, true: b, 1.10: c, d: }"), Ok(json!({ "200": "a", "true": "b", "1.10": "c", "d": null })));
 }
 

@@ -106,6 +106,20 @@ test("a document at a URL may name only the origin that was typed", async () => 
   );
 });
 
+test("a secret is sent over plain http to another machine only with --allow-http", async () => {
+  // No skill is called, so nothing goes to this host.
+  const name = file(documentFor("http://pets.example"));
+  const outcome = async (...args) => {
+    const server = serving(...args);
+    server.child.stdout.once("data", () => server.child.kill());
+    const { stdout, stderr } = await server.ended;
+    return stdout || stderr;
+  };
+  assert.match(await outcome([name]), /http:\/\/pets\.example is plain http.*--allow-http/);
+  assert.match(await outcome([name, "--allow-http"]), /^Made 2 skills/);
+  assert.match(await outcome([name], { SKILL_SHARING_SECRET_PET_AUTH: "" }), /^Made 2 skills/);
+});
+
 test("a document that cannot be used is refused with its cause", async () => {
   const megabyte = new Uint8Array(2 ** 20).fill(32);
   const endless = await serve(() => new Response(new ReadableStream({ pull: (stream) => stream.enqueue(megabyte) })));

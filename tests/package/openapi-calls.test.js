@@ -14,7 +14,7 @@ const FORM = "application/x-www-form-urlencoded";
 const VALUES = ["", "blue", ["blue", "black", "brown"], { R: 100, G: 200, B: 150 }];
 const COLOR = { type: ["string", "array", "object"], properties: { R: {}, G: {}, B: {} } };
 
-/** The style examples of OpenAPI 3.1.1, for each of `VALUES`. Null is where it has none, or where we refuse the value. */
+/** The style examples of OpenAPI 3.1.1, and the style `cookie` of 3.2, for each of `VALUES`. Null is where it has none, or where we refuse the value. */
 const STYLES = [
   ["path", "matrix", false, ";color", ";color=blue", ";color=blue,black,brown", ";color=R,100,G,200,B,150"],
   ["path", "matrix", true, ";color", ";color=blue", ";color=blue;color=black;color=brown", ";R=100;G=200;B=150"],
@@ -30,6 +30,8 @@ const STYLES = [
   ["query", "pipeDelimited", false, null, null, "color=blue%7Cblack%7Cbrown", "color=R%7C100%7CG%7C200%7CB%7C150"],
   ["query", "deepObject", true, null, null, null, "color%5BR%5D=100&color%5BG%5D=200&color%5BB%5D=150"],
   ["cookie", "form", false, "color=", "color=blue", "color=blue,black,brown", "color=R,100,G,200,B,150"],
+  ["cookie", "cookie", false, "color=", "color=blue", "color=blue,black,brown", "color=R,100,G,200,B,150"],
+  ["cookie", "cookie", true, "color=", "color=blue", "color=blue; color=black; color=brown", "R=100; G=200; B=150"],
   // The table joins these with "&", which its appendix on cookies says is wrong for them.
   ["cookie", "form", true, "color=", "color=blue", "color=blue; color=black; color=brown", "R=100; G=200; B=150"],
 ];

@@ -246,7 +246,7 @@ test("schemas become 2020-12, and a malformed keyword is left out", () => {
     ],
     ...["(?i)a", "\\Aa\\z", "/^a$/", "\\p{Alnum}", 1].map((pattern) => [{ type: "string", pattern }, undefined]),
     [
-      { type: "integer", enum: ["a"], minimum: "1", multipleOf: 0, maxLength: -1, required: true, properties: [] },
+      { type: "integer", enum: ["a"], minimum: "one", multipleOf: 0, maxLength: -1, required: true, properties: [] },
       undefined,
     ],
     [

@@ -36,6 +36,7 @@ test("no input changes the host, the rest of the path, or another parameter, hea
         text,
         () => [text(), text()],
         () => ({ [text()]: text() }),
+        () => ({ [text()]: [text(), text()] }),
         () => ({ [text()]: { [text()]: [text()] } }),
       ])();
     const parameter = (name, place, ...styles) => ({
@@ -51,7 +52,7 @@ test("no input changes the host, the rest of the path, or another parameter, hea
       parameter("q", "query", "form", "spaceDelimited", "pipeDelimited", "deepObject"),
       parameter("other", "query", "form"),
       parameter("x-note", "header", "simple"),
-      parameter("theme", "cookie", "form"),
+      parameter("theme", "cookie", "form", "cookie"),
     ];
     const type = pick(["multipart/form-data", "application/x-www-form-urlencoded"]);
     const security = [{ query: [], header: [], cookie: [] }];
@@ -118,6 +119,11 @@ test("a small input cannot make a huge request by having its name repeated", asy
     operationOf("get /a", { parameters: [{ name: "q", in: "query", style: "deepObject", schema: {} }] }),
   );
   await assert.rejects(api.call({ q: { ["a".repeat(100_000)]: Array(100_000).fill(1) } }), /larger than 8 MiB/);
+  const encoding = { q: { style: "deepObject" } };
+  const form = importing(
+    operationOf("post /a", bodyOf({ properties: { q: {} } }, "multipart/form-data", { encoding })),
+  );
+  await assert.rejects(form.call({ q: { a: Array(10_001).fill(1) } }), /too many items/);
 });
 
 test("no secret appears in an output, an error, what onError hears or a descriptor", async () => {

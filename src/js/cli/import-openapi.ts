@@ -6,7 +6,7 @@ import { readBytes } from "./files.js";
 import { type ImportFlags, Selection, asUsageError, withFlagNames } from "./import-flags.js";
 import { optionsFor } from "./network.js";
 import { printSkipped } from "./problems.js";
-import { UpstreamSecrets } from "./upstream-secrets.js";
+import { UpstreamSecrets, requireEncryption } from "./upstream-secrets.js";
 
 const DOCUMENT_BYTES = 64 * 2 ** 20;
 
@@ -36,8 +36,11 @@ export async function importDocument(
       (({ operationId, method, path, tags }) => selection.includes([operationId, path, `${method} ${path}`, ...tags])),
   } satisfies Parameters<typeof importOpenApi>[1];
   try {
-    // It is the URL that was typed, and not one that a redirect led to, whose origin may get the secrets.
-    const imported = importOpenApi(document, allOptions, isUrl ? { documentUrl: source } : {});
+    const imported = importOpenApi(document, allOptions, {
+      // It is the URL that was typed, and not one that a redirect led to, whose origin may get the secrets.
+      documentUrl: isUrl ? source : undefined,
+      checkSecretOrigin: (origin) => requireEncryption(new URL(origin), flags),
+    });
     for (const { method, path, reason } of imported.skipped) printSkipped(`${method} ${path}`, withFlagNames(reason));
     selection.warnOfUnusedPatterns();
     secrets.printVariables();

@@ -25,20 +25,25 @@ export interface CommandOptions<P extends Principal> extends Omit<OpenApiOptions
   secrets?: OpenApiOptions["secrets"] | ((scheme: string) => string | undefined);
 }
 
-/**
- * @internal With `documentUrl` and no `baseUrl`, relative servers are resolved against that URL, and only a server on
- * its origin is used. `load-openapi-inline.js` must have been imported.
- */
+/** @internal How the command line limits the servers that a document may name. */
+export interface ServerRules {
+  /** Without `baseUrl`, relative servers are resolved against this URL, and only a server on its origin is used. */
+  documentUrl?: string | URL | undefined;
+  /** Is called with each origin that would get a secret, and throws to refuse it. */
+  checkSecretOrigin?: (origin: string) => void;
+}
+
+/** @internal `load-openapi-inline.js` must have been imported. */
 export function importOpenApi<P extends Principal = Principal>(
   document: string | object,
   given: CommandOptions<P> = {},
-  { documentUrl }: { documentUrl?: string | URL | undefined } = {},
+  rules: ServerRules = {},
 ): OpenApiImport<P> {
   anObject(given, "options");
   const parsed = inCore(() => new ApiDocument(documentBytes(document)));
   try {
     const secrets = typeof given.secrets === "function" ? askForSecrets(parsed, given.secrets) : given.secrets;
-    return convert(parsed, { ...given, secrets }, documentUrl?.toString());
+    return convert(parsed, { ...given, secrets }, rules);
   } finally {
     parsed.free();
   }
@@ -53,7 +58,7 @@ function askForSecrets(document: ApiDocument, secretOf: (scheme: string) => stri
 function convert<P extends Principal>(
   document: ApiDocument,
   options: OpenApiOptions<P>,
-  documentUrl: string | undefined,
+  { documentUrl, checkSecretOrigin }: ServerRules,
 ): OpenApiImport<P> {
   checkOptions(options);
   requireAccess(options);
@@ -64,13 +69,14 @@ function convert<P extends Principal>(
     document.convert({
       idPrefix,
       baseUrl: baseUrl?.toString(),
-      documentUrl,
+      documentUrl: documentUrl?.toString(),
       secrets: Object.entries(secrets ?? {}).map(([scheme, secret]) => [scheme, secret.trim()]),
       headers: fixedHeaders,
       hasHeaderFunction: typeof headers === "function",
       included,
     }),
   );
+  for (const { secretOrigin } of skills) if (secretOrigin) checkSecretOrigin?.(secretOrigin);
 
   const access = options.access ?? (auth && auth.type !== "none" ? "restricted" : "public");
   const shared = { access, ...(auth && { auth }), ...(timeoutMs && { timeout_ms: timeoutMs }) };

@@ -108,14 +108,16 @@ fn parts_of(entries: &[Entry], pairs: &mut Pairs) -> Result<Vec<Part>, String> {
         let declared_type = field.and_then(|field| field.content_type.clone());
         let items =
             if value.kind() == Kind::Array { value.items().take(limits::PARTS + 1).collect() } else { vec![*value] };
+        let too_many =
+            || Err(format!("The input {} has too many items, or too long a key, for a multipart body.", quote(input)));
         if parts.len() + items.len() > limits::PARTS || name.len() > limits::NAME_BYTES {
-            return Err(format!(
-                "The input {} has too many items, or too long a key, for a multipart body.",
-                quote(input)
-            ));
+            return too_many();
         }
         if let Some(serialization) = field.and_then(|field| field.serialization).filter(|_| !is_file) {
             pairs.add(input, name, *value, serialization, str::to_owned)?;
+            if parts.len() + pairs.list.len() > limits::PARTS {
+                return too_many();
+            }
             parts.extend(pairs.list.drain(..).map(|(name, text)| Part {
                 name,
                 is_file,

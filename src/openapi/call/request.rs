@@ -3,7 +3,7 @@
 use super::{
     body,
     pairs::{Pairs, check_name_bytes},
-    styles::{self, query_escape},
+    styles::{self, cookie_escape, query_escape},
 };
 use crate::{
     address::{Url, encode_component, form},
@@ -118,13 +118,25 @@ impl<'c> Arguments<'c> {
         let declared = self.plan.parameters.iter().filter(|it| it.location == Location::Query).map(|it| &*it.name);
         let secret_names = self.credentials(Location::Query).map(|(name, _)| name);
         let mut pairs = Pairs::new(declared.chain(secret_names).chain(fixed.iter().map(String::as_str)));
+        let mut pieces = self.plan.fixed_query.clone();
+        for (Parameter { input, serialization, .. }, value) in self.given(Location::WholeQuery) {
+            if serialization.style == Style::Form && value.kind() == Kind::Object {
+                pairs.add(input, "", value, *serialization, encode_component)?;
+            } else {
+                // A server reads a text with no `=` as a name.
+                let text = styles::expand("", value, *serialization, str::to_owned);
+                pairs.check_key(input, &text)?;
+                pieces.push(encode_component(&text));
+            }
+        }
         for (Parameter { input, name, serialization, .. }, value) in self.given(Location::Query) {
             pairs.add(input, name, value, *serialization, query_escape(*serialization))?;
         }
         pairs
             .list
             .extend(self.credentials(Location::Query).map(|(name, value)| (name.into(), encode_component(value))));
-        Ok(self.plan.fixed_query.iter().cloned().chain(pairs.encoded()).collect::<Vec<_>>().join("&"))
+        pieces.extend(pairs.encoded());
+        Ok(pieces.join("&"))
     }
 
     fn cookies(&self, own: &str) -> Result<String, String> {
@@ -148,7 +160,7 @@ impl<'c> Arguments<'c> {
                     quote(&key)
                 ));
             }
-            pairs.add(input, name, value, *serialization, encode_component)?;
+            pairs.add(input, name, value, *serialization, cookie_escape(*serialization))?;
         }
         pairs.list.retain(|(name, _)| !taken.contains(name));
         cookies.extend(pairs.list.iter().map(|(name, value)| format!("{}={value}", cookie_name(name))));

@@ -33,6 +33,16 @@ const NEVER_PLAIN: &AsciiSet = &CONTROLS
     .add(b'|')
     .add(b'}');
 
+/// What RFC 6265 does not allow in a cookie's value.
+const NOT_IN_COOKIE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b',').add(b';').add(b'\\');
+
+pub fn cookie_escape(serialization: Serialization) -> Escape {
+    match serialization.style {
+        Style::Cookie => |text| utf8_percent_encode(text, NOT_IN_COOKIE).collect(),
+        _ => encode_component,
+    }
+}
+
 /// For a value in a query or a form.
 pub fn query_escape(serialization: Serialization) -> Escape {
     if serialization.allow_reserved { escape_unreserved } else { encode_component }
@@ -92,7 +102,15 @@ pub fn pairs(name: &str, value: Json, serialization: Serialization, escape: Esca
         (Style::Json, _) => pairs.push((name.into(), escape(&json::compact(value)))),
         (Style::DeepObject, _) => add_deep_pairs(name, value, escape, &mut pairs),
         (_, Kind::Array) if explode => pairs.extend(value.items().map(|item| pair(name, item))),
-        (_, Kind::Object) if explode => pairs.extend(defined_members(value).map(|(key, member)| pair(&key, member))),
+        (_, Kind::Object) if explode => {
+            for (key, member) in defined_members(value) {
+                // The specification leaves an array here undefined. Servers read it from a repeated key.
+                match member.kind() {
+                    Kind::Array => pairs.extend(member.items().map(|item| pair(&key, item))),
+                    _ => pairs.push(pair(&key, member)),
+                }
+            }
+        }
         (_, Kind::Array | Kind::Object) if value.tokens().nth(2).is_none() => {}
         _ => pairs.push((name.into(), join(value, &delimiter(style, escape), false, escape))),
     }
@@ -114,9 +132,12 @@ fn add_deep_pairs(name: &str, value: Json, escape: Escape, pairs: &mut Vec<Pair>
 
 /// Roughly how many bytes of names `pairs` would write. Each pair repeats a name, so a small value can make many.
 pub fn name_bytes(name: usize, value: Json, is_deep: bool) -> usize {
-    let below = |key: usize, child| if is_deep { name_bytes(name + key + 2, child, true) } else { name };
-    let members = value.members().map(|(key, member)| below(key.text().len(), member));
-    members.chain(value.items().map(|item| below(1, item))).fold(name, usize::saturating_add)
+    let members = value.members().map(|(key, member)| {
+        let key = key.text().len();
+        if is_deep { name_bytes(name + key + 2, member, true) } else { key.saturating_mul(member.items().count()) }
+    });
+    let items = value.items().map(|item| if is_deep { name_bytes(name + 3, item, true) } else { name });
+    members.chain(items).fold(name, usize::saturating_add)
 }
 
 /// RFC 6570 leaves out a member that is null.

@@ -16,7 +16,7 @@ use crate::{
         media::{BYTES, FORM, Format, JSON, MULTIPART, is_concrete},
         plan::{Body, Field, Location},
         schema::{Schema, SchemaId, Schemas, Types},
-        source::{Node, Object},
+        source::{Node, Object, References},
     },
 };
 
@@ -35,12 +35,14 @@ struct Offer<'a> {
 }
 
 impl<'a> DeclaredBody<'a> {
-    pub fn from_request_body(object: &Object<'a>) -> Self {
-        let offer = |(content_type, media): (_, Node<'a>)| {
-            let media = media.object();
-            Offer { content_type, schema: media.get("schema"), encoding: media.get("encoding") }
-        };
-        Self::new(object, object.get("content").entries().into_iter().map(offer).collect())
+    pub fn from_request_body(node: Node<'a>, references: &References<'a>) -> Result<Self, String> {
+        let object = references.resolve(node)?;
+        let mut offers = Vec::new();
+        for (content_type, media) in object.get("content").entries() {
+            let media = references.resolve(media)?;
+            offers.push(Offer { content_type, schema: media.get("schema"), encoding: media.get("encoding") });
+        }
+        Ok(Self::new(&object, offers))
     }
 
     pub fn from_swagger(parameter: &Object<'a>, mut consumes: Vec<Cow<'a, str>>) -> Self {
@@ -204,6 +206,7 @@ fn properties_as_inputs<'a>(
     let count = schema.properties.len() + schema.required.len().saturating_sub(schema.properties.len());
     if !is_object
         || is_map
+        || schema.has_subtypes
         || (schema.properties.is_empty() && !is_closed)
         || inputs.list.len() + count > limits::INPUTS
     {

@@ -87,13 +87,13 @@ pub fn import(
 ) -> Result<Import, ImportError> {
     let root = &document.root().object();
     let references = &References::new(root.node);
-    let security = &Security::new(root, references, options).map_err(ImportError::Option)?;
+    let (operations, unreadable_paths) = operations::list(references, root.node)?;
+    let security = &Security::new(root, &operations, references, options).map_err(ImportError::Option)?;
     let secret_values = security.secret_values();
     let secrets = &Secrets::new(secret_values.iter().map(String::as_str), &options.headers);
     let platform = Platform { is_regexp, secrets };
     let servers = &Servers::new(root, document.is_swagger, options);
 
-    let (operations, unreadable_paths) = operations::list(references, root.node)?;
     // Ids are given before `include` is applied, so that it changes none.
     let ids =
         ids::assign(&options.id_prefix.clone().unwrap_or_else(|| ids::prefix_for(servers.named_host())), &operations);

@@ -88,7 +88,9 @@ fn best_offer<'a>(
 ) -> Option<(Cow<'a, str>, Node<'a>, Format)> {
     let swagger_schema = response.get("schema");
     let content = response.get("content").entries().into_iter().take(MOST_OFFERS);
-    let mut offers: Vec<_> = content.map(|(name, media)| (name, media.object().get("schema"))).collect();
+    let schema_of =
+        |media: Node<'a>| schemas.references.resolve(media).unwrap_or_else(|_| media.object()).get("schema");
+    let mut offers: Vec<_> = content.map(|(name, media)| (name, schema_of(media))).collect();
     let produces = produces.iter().take(MOST_OFFERS);
     // In Swagger, a response with no schema has no content. But a file's schema is often left out.
     if swagger_schema.is_present() || produces.clone().all(|name| Format::of(name) != Format::Json && is_concrete(name))

@@ -91,11 +91,16 @@ pub fn add_inputs<'a>(
         }
         let content = object.get("content").entries().into_iter().next();
         // In Swagger, a parameter is its own schema.
-        let media_schema = content.as_ref().map(|(_, media)| media.object().get("schema"));
+        let media = content.as_ref().map(|(_, media)| schemas.references.resolve(*media)).transpose()?;
+        let media_schema = media.map(|media| media.get("schema"));
         let schema = schemas.id_of(media_schema.unwrap_or(object.get("schema")).or(object.node));
         let mut serialization = serialization_of(object, location);
-        if content.is_some_and(|(media_type, _)| Format::of(&media_type) == Format::Json) {
-            serialization.style = Style::Json;
+        match content.map(|(media_type, _)| Format::of(&media_type)) {
+            Some(Format::Json) => serialization.style = Style::Json,
+            Some(Format::Form) if location == Location::WholeQuery => {
+                serialization = default_serialization(Location::Query);
+            }
+            _ => {}
         }
         let properties = match location {
             Location::Cookie => schemas.get(schema)?.properties.iter().map(|(name, _)| name.to_string()).collect(),
@@ -135,11 +140,12 @@ fn input_for(name: &str, location: Location, is_required: bool, shape: Shape) ->
 
 /// Returns where a parameter is sent and under which name, or `None` if it is not an input.
 fn destination<'p>(
-    DeclaredParameter { name, place, .. }: &'p DeclaredParameter,
+    DeclaredParameter { name, place, object }: &'p DeclaredParameter,
     template: &'p PathTemplate,
     is_required: bool,
 ) -> Result<Option<(Location, &'p str)>, String> {
-    match Location::parse(if place == "querystring" { "query" } else { place }) {
+    // With no `content`, `querystring` is a mistake for `query`.
+    match Location::parse(if place == "querystring" && !object.has("content") { "query" } else { place }) {
         None if matches!(&**place, "body" | "formdata") => Ok(None),
         None => Err(format!("The parameter {} is not in the path, the query, a header or a cookie.", quote(name))),
         Some(Location::Path) if !template.variables().any(|variable| variable == name) => {
@@ -159,7 +165,7 @@ fn destination<'p>(
 }
 
 fn default_serialization(location: Location) -> Serialization {
-    let style = if matches!(location, Location::Path | Location::Header) { Style::Simple } else { Style::Form };
+    let style = if matches!(location, Location::Query | Location::Cookie) { Style::Form } else { Style::Simple };
     Serialization { style, explode: style == Style::Form, allow_reserved: false }
 }
 
@@ -179,12 +185,13 @@ pub fn serialization_of(object: &Object, location: Location) -> Serialization {
     let fits = |style: &Style| match location {
         Location::Path => matches!(style, Style::Label | Style::Matrix),
         Location::Query => matches!(style, Style::SpaceDelimited | Style::PipeDelimited | Style::DeepObject),
-        Location::Header | Location::Cookie => false,
+        Location::Cookie => *style == Style::Cookie,
+        Location::Header | Location::WholeQuery => false,
     };
     let style = object.text("style").and_then(|name| Style::parse(&name)).filter(fits).unwrap_or(default.style);
     Serialization {
         style,
-        explode: object.get("explode").flag().unwrap_or(style == Style::Form),
+        explode: object.get("explode").flag().unwrap_or(matches!(style, Style::Form | Style::Cookie)),
         allow_reserved: location == Location::Query && object.get("allowReserved").is_true(),
     }
 }

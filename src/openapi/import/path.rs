@@ -1,5 +1,7 @@
 //! Reads a path template, such as `/pets/{id}`.
 
+use std::collections::BTreeSet;
+
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::openapi::{
@@ -19,7 +21,8 @@ pub struct PathTemplate {
 }
 
 impl PathTemplate {
-    pub fn read(path: &str) -> Result<Self, String> {
+    /// `declared` are the names of the operation's path parameters.
+    pub fn read(path: &str, declared: &BTreeSet<&str>) -> Result<Self, String> {
         if path.len() > limits::URL_BYTES {
             return Err(format!("The path is longer than {} bytes.", limits::URL_BYTES));
         }
@@ -31,10 +34,13 @@ impl PathTemplate {
         }
 
         let mut parts = vec![PathPart::Text("/".into())];
-        let mut rest = path.strip_prefix('/').unwrap_or(path);
+        let segments = path.strip_prefix('/').unwrap_or(path).split('/');
+        let path =
+            segments.map(|it| with_braces(it, declared).unwrap_or_else(|| it.into())).collect::<Vec<_>>().join("/");
+        let mut rest = &*path;
         while let Some((text, after)) = rest.split_once('{') {
             let (name, later) = after.split_once('}').ok_or("The path has a \"{\" that is never closed.")?;
-            parts.extend([PathPart::Text(encode(text)), PathPart::Variable(name.into())]);
+            parts.extend([PathPart::Text(encode(text)), PathPart::Variable(variable_name(name, declared).into())]);
             rest = later;
         }
         parts.push(PathPart::Text(encode(rest)));
@@ -52,6 +58,23 @@ impl PathTemplate {
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| if let PathPart::Variable(name) = part { Some(&**name) } else { None })
     }
+}
+
+/// Rewrites a router's placeholder for a declared parameter: Express's `:id`, or Flask's `<id>` and `<int:id>`.
+fn with_braces(segment: &str, declared: &BTreeSet<&str>) -> Option<String> {
+    let (name, rest) = if let Some(text) = segment.strip_prefix(':') {
+        text.split_at(text.find('.').unwrap_or(text.len()))
+    } else {
+        let (inside, rest) = segment.strip_prefix('<')?.split_once('>')?;
+        (inside.rsplit(':').next()?, rest)
+    };
+    declared.contains(name).then(|| format!("{{{name}}}{rest}"))
+}
+
+/// Routers also add marks to a name, as in `{id:int}`, `{*path}` and `{proxy+}`.
+fn variable_name<'n>(written: &'n str, declared: &BTreeSet<&str>) -> &'n str {
+    let bare = written.trim_start_matches(['*', '+']).split([':', '=', '*', '+']).next().unwrap_or(written);
+    if !declared.contains(written) && declared.contains(bare) { bare } else { written }
 }
 
 fn encode(text: &str) -> String {

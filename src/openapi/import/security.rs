@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use base64ct::{Base64, Encoding};
 
-use super::options::ImportOptions;
+use super::{operations::Operation, options::ImportOptions};
 use crate::{
     diagnostics::wording::{alternatives, quote},
     http::headers,
@@ -19,6 +19,8 @@ pub struct Security<'a> {
     supplied: Vec<(&'a str, Credential)>,
     /// The `security` of an operation that has none of its own.
     default: Node<'a>,
+    /// Whether any `security` in the document names a scheme. Many documents only declare their schemes.
+    is_applied: bool,
     /// The headers and cookies that `headers` supplies, or that its function is taken to supply.
     from_headers: Vec<(Location, String)>,
     options: &'a ImportOptions,
@@ -30,7 +32,12 @@ pub fn declared_schemes<'a>(root: &Object<'a>) -> Vec<(Cow<'a, str>, Node<'a>)> 
 
 impl<'a> Security<'a> {
     /// The error is about the option `secrets`.
-    pub fn new(root: &Object<'a>, references: &References<'a>, options: &'a ImportOptions) -> Result<Self, String> {
+    pub fn new(
+        root: &Object<'a>,
+        operations: &[Operation<'a>],
+        references: &References<'a>,
+        options: &'a ImportOptions,
+    ) -> Result<Self, String> {
         let schemes = declared_schemes(root);
         let mut supplied = Vec::new();
         for (name, secret) in &options.secrets {
@@ -56,7 +63,11 @@ impl<'a> Security<'a> {
             let keys = schemes.iter().take(100).filter_map(|(_, scheme)| key_place(&references.resolve(*scheme).ok()?));
             from_headers.extend(keys.filter(|(location, _)| *location != Location::Query));
         }
-        Ok(Self { supplied, default: root.get("security"), from_headers, options })
+        let default = root.get("security");
+        let own_lists = operations.iter().filter_map(|it| Some(references.resolve(it.node).ok()?.get("security")));
+        let mut alternatives = [default].into_iter().chain(own_lists).flat_map(Node::items);
+        let is_applied = !supplied.is_empty() && alternatives.any(|it| !it.object().members.is_empty());
+        Ok(Self { supplied, default, is_applied, from_headers, options })
     }
 
     pub fn secret_values(&self) -> Vec<String> {
@@ -70,6 +81,8 @@ impl<'a> Security<'a> {
         let mut partial = Vec::new();
         if self.supplied.is_empty() {
             return partial;
+        } else if !self.is_applied && !operation.has("security") {
+            return self.supplied.iter().map(|(_, credential)| credential.clone()).collect();
         }
         for alternative in operation.get("security").or(self.default).items() {
             let names = alternative.entries();
@@ -111,8 +124,8 @@ fn unknown_scheme(name: &str, schemes: &[(Cow<str>, Node)]) -> String {
 /// Where an API key goes.
 fn key_place(scheme: &Object) -> Option<(Location, String)> {
     let is_key = scheme.text("type")?.eq_ignore_ascii_case("apiKey");
-    let location =
-        Location::parse(&scheme.text("in")?.to_ascii_lowercase()).filter(|it| is_key && *it != Location::Path)?;
+    let location = Location::parse(&scheme.text("in")?.to_ascii_lowercase())
+        .filter(|it| is_key && matches!(it, Location::Query | Location::Header | Location::Cookie))?;
     Some((location, scheme.text("name")?))
 }
 

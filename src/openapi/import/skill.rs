@@ -26,6 +26,7 @@ use crate::{
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct ImportedSkill {
     /// The method and the path, for messages to the operator.
     pub label: String,
@@ -33,6 +34,8 @@ pub struct ImportedSkill {
     pub members: String,
     /// A `CallPlan`, as JSON text. JavaScript keeps it, so that a skill holds no wasm memory that would need freeing.
     pub plan: String,
+    /// The origin of its server, if its calls carry one of `secrets`.
+    pub secret_origin: Option<String>,
 }
 
 /// What all operations of a document share.
@@ -77,13 +80,14 @@ impl<'c, 'a> Converter<'c, 'a> {
         }
         let object = &self.references.resolve(operation.node)?;
         let server = self.servers.of(operation, object)?;
-        let template = PathTemplate::read(&operation.path)?;
+        let declared = parameters::declared(self.references, [operation.shared_parameters, object.get("parameters")])?;
+        let path_names = declared.iter().filter(|it| it.place == "path").map(|it| &*it.name).collect();
+        let template = PathTemplate::read(&operation.path, &path_names)?;
         // Each variable of the path is looked for among the others.
         object.node.spend(template.parts.len() * operation.path.len());
         let credentials = self.security.credentials_for(object);
 
         let mut inputs = Inputs::default();
-        let declared = parameters::declared(self.references, [operation.shared_parameters, object.get("parameters")])?;
         let is_supplied =
             |location, name: &str, is_required| self.security.supplies(location, name, is_required, &credentials);
         let parameters = parameters::add_inputs(&declared, &template, self.schemas, &is_supplied, &mut inputs)?;
@@ -105,6 +109,7 @@ impl<'c, 'a> Converter<'c, 'a> {
             return Err("Its descriptor would be larger than 1 MiB.".into());
         }
         let server_query = server.query().split('&').filter(|pair| !pair.is_empty()).map(String::from);
+        let secret_origin = (!credentials.is_empty()).then(|| server.origin());
         let plan = CallPlan {
             method: method.clone(),
             server: server.with_query("").as_str().trim_end_matches('/').into(),
@@ -116,7 +121,7 @@ impl<'c, 'a> Converter<'c, 'a> {
             may_return_file: !output.is_json(),
             accept: output.accept,
         };
-        Ok(ImportedSkill { label, members, plan: json::write(&plan).into_text() })
+        Ok(ImportedSkill { label, members, plan: json::write(&plan).into_text(), secret_origin })
     }
 
     fn add_body(
@@ -132,7 +137,7 @@ impl<'c, 'a> Converter<'c, 'a> {
         let form: Vec<_> = parameters.iter().filter(|parameter| parameter.place == "formdata").collect();
         let declared = match parameters.iter().rfind(|parameter| parameter.place == "body") {
             _ if operation.has("requestBody") => {
-                DeclaredBody::from_request_body(&self.references.resolve(operation.get("requestBody"))?)
+                DeclaredBody::from_request_body(operation.get("requestBody"), self.references)?
             }
             Some(parameter) => DeclaredBody::from_swagger(&parameter.object, consumes),
             None if takes_no_body && form.iter().any(|field| field.object.get("required").is_true()) => {

@@ -12,7 +12,7 @@ use crate::{
     openapi::{
         limits,
         media::Format,
-        source::{Node, Object},
+        source::{Node, Object, json_number},
     },
 };
 
@@ -79,14 +79,15 @@ pub fn add_part<'a>(schema: &mut Schema<'a>, part: &Object<'a>, platform: &Platf
             }
             "uniqueItems" if value.is_true() => add_constraint(schema, "uniqueItems", Some("true".into())),
             "multipleOf" => {
-                let is_positive = value.json.as_double().is_some_and(|number| number.is_finite() && number > 0.0);
-                add_constraint(schema, "multipleOf", is_positive.then(|| value.json.text().into()));
+                let is_positive = |number: f64| number.is_finite() && number > 0.0;
+                let factor = value.number().filter(|text| is_positive(json::numbers::read(text)));
+                add_constraint(schema, "multipleOf", factor);
             }
             // Before OpenAPI 3.1, a flag beside a bound made it exclusive.
-            "minimum" if part.get("exclusiveMinimum").is_true() => add_bound(schema, "exclusiveMinimum", value.json),
-            "maximum" if part.get("exclusiveMaximum").is_true() => add_bound(schema, "exclusiveMaximum", value.json),
+            "minimum" if part.get("exclusiveMinimum").is_true() => add_bound(schema, "exclusiveMinimum", value),
+            "maximum" if part.get("exclusiveMaximum").is_true() => add_bound(schema, "exclusiveMaximum", value),
             other => match LOWER_BOUNDS.iter().chain(&UPPER_BOUNDS).find(|bound| **bound == other) {
-                Some(bound) => add_bound(schema, bound, value.json),
+                Some(bound) => add_bound(schema, bound, value),
                 None => schema.is_loose |= DROPPED.contains(&other),
             },
         }
@@ -103,21 +104,35 @@ pub fn finish(schema: &mut Schema) {
         // The lengths are those of the bytes, and not of their base64.
         schema.constraints.clear();
     }
-    if let (Some(types), Some(values)) = (schema.types, &mut schema.values) {
-        let type_of = |value: &str| Types::of(Json::between(value, 0, value.len()));
-        for value in values.iter_mut() {
-            // YAML makes numbers and booleans of strings that lack their quotes.
-            if types.is_only(Types::STRING) && (Types::NUMBER | Types::BOOLEAN).contains(type_of(value)) {
-                *value = format!("\"{value}\"").into();
+    if let Some(types) = schema.types {
+        let defaults = schema.notes.iter_mut().filter(|(keyword, _)| *keyword == "default").map(|(_, value)| value);
+        for value in schema.values.iter_mut().flatten().chain(defaults) {
+            if let Some(mended) = with_right_quotes(value, types) {
+                *value = mended.into();
             }
         }
-        if !values.iter().any(|value| types.contains(type_of(value))) {
+        if schema.values.as_ref().is_some_and(|values| !values.iter().any(|value| types.contains(type_of(value)))) {
             schema.values = None;
             schema.is_loose = true;
         }
     }
     if schema.is_nullable {
         schema.allow_null();
+    }
+}
+
+fn type_of(value: &str) -> Types {
+    Types::of(Json::between(value, 0, value.len()))
+}
+
+/// People leave the quotes off a string in YAML, and put them around a number. Returns `None` if the value can stay.
+fn with_right_quotes(value: &str, types: Types) -> Option<String> {
+    if types.is_only(Types::STRING) {
+        (Types::NUMBER | Types::BOOLEAN).contains(type_of(value)).then(|| format!("\"{value}\""))
+    } else if types.is_only(Types::NUMBER) || types.is_only(Types::INTEGER) {
+        json_number(value.strip_prefix('"')?.strip_suffix('"')?).filter(|text| json::numbers::read(text).is_finite())
+    } else {
+        None
     }
 }
 
@@ -171,20 +186,21 @@ fn add_constraint<'a>(schema: &mut Schema<'a>, keyword: &'static str, text: Opti
 }
 
 /// Of two bounds, the tighter stays.
-fn add_bound<'a>(schema: &mut Schema<'a>, keyword: &'static str, value: Json<'a>) {
+fn add_bound<'a>(schema: &mut Schema<'a>, keyword: &'static str, value: Node<'a>) {
     let is_count = !keyword.ends_with("imum");
-    let is_usable = |number: &f64| {
-        number.is_finite() && (!is_count || (number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number)))
+    let is_usable = |number: f64| {
+        number.is_finite() && (!is_count || (number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number)))
     };
-    let Some(bound) = value.as_double().filter(is_usable) else {
+    let Some(text) = value.number().filter(|text| is_usable(json::numbers::read(text))) else {
         return schema.is_loose |= value.kind() != Kind::Boolean;
     };
+    let bound = json::numbers::read(&text);
     match schema.constraints.iter_mut().find(|(known, _)| *known == keyword) {
         Some((_, earlier)) if (bound > json::numbers::read(earlier)) == LOWER_BOUNDS.contains(&keyword) => {
-            *earlier = value.text().into();
+            *earlier = text;
         }
         Some(_) => {}
-        None => schema.constraints.push((keyword, value.text().into())),
+        None => schema.constraints.push((keyword, text)),
     }
 }
 

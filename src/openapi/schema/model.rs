@@ -20,6 +20,8 @@ pub struct Schema<'a> {
     pub is_nullable: bool,
     pub is_read_only: bool,
     pub is_write_only: bool,
+    /// Whether it is the base of a `discriminator`, so that a value may have the properties of a subtype too.
+    pub has_subtypes: bool,
     /// Whether it stands for raw bytes.
     pub is_file: bool,
     /// The `contentMediaType` of a file.

@@ -33,7 +33,7 @@ struct Entry<'a> {
 }
 
 pub struct Schemas<'a> {
-    references: &'a References<'a>,
+    pub references: &'a References<'a>,
     pub platform: Platform<'a>,
     entries: RefCell<Vec<Rc<Entry<'a>>>>,
     /// By the positions of their sources.
@@ -50,6 +50,17 @@ struct Parts<'a> {
     depths: Vec<usize>,
     positions: BTreeSet<usize>,
     unions: Vec<Vec<Node<'a>>>,
+}
+
+impl Parts<'_> {
+    /// A subtype merges its base's `discriminator` too, but has properties of its own further out.
+    fn has_subtypes(&self) -> bool {
+        let mut parts = self.objects.iter().zip(&self.depths);
+        let Some((base, base_depth)) = parts.clone().find(|(part, _)| part.has("discriminator")) else { return false };
+        !parts.any(|(part, depth)| {
+            depth <= base_depth && part.node.position() != base.node.position() && part.has("properties")
+        })
+    }
 }
 
 impl<'a> Schemas<'a> {
@@ -165,6 +176,7 @@ impl<'a> Schemas<'a> {
         self.add_array_keywords(&mut schema, &parts.objects);
         self.add_conditions(&mut schema, &parts.objects);
         keywords::finish(&mut schema);
+        schema.has_subtypes = parts.has_subtypes();
         schema.is_loose |= parts.objects.len() > 1;
         Ok(schema)
     }

@@ -1,10 +1,12 @@
 //! Reads the text of a document, which is JSON or YAML, and finds the way around in it.
 
 mod node;
+mod numbers;
 mod references;
 mod yaml;
 
 pub use node::{Node, Object};
+pub use numbers::json_number;
 pub use references::References;
 
 use super::limits;

@@ -4,6 +4,7 @@
 
 use std::{borrow::Cow, cell::Cell, collections::BTreeMap};
 
+use super::numbers::json_number;
 use crate::{
     json::{Json, Kind, Scanner, Stop},
     openapi::limits,
@@ -107,11 +108,17 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Some generators write a boolean in quotes.
+    /// A number as JSON text. It may have been written in quotes.
+    pub fn number(self) -> Option<Cow<'a, str>> {
+        let text = self.text()?;
+        if self.kind() == Kind::Number { Some(text) } else { json_number(&text).map(Cow::from) }
+    }
+
+    /// Some generators write a boolean in quotes, and YAML 1.1 had `yes` and `no`.
     pub fn flag(self) -> Option<bool> {
         match self.json.text() {
-            "true" | "\"true\"" => Some(true),
-            "false" | "\"false\"" => Some(false),
+            "true" | r#""true""# | r#""yes""# | r#""Yes""# => Some(true),
+            "false" | r#""false""# | r#""no""# | r#""No""# => Some(false),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
+use super::numbers::json_number;
 use crate::{diagnostics::wording::printable, error::Reason, openapi::limits};
 
 pub struct Error {
@@ -203,37 +204,13 @@ fn members_to_merge(json: &str) -> Result<Vec<String>, Problem> {
 
 /// Returns the JSON for a plain scalar, or `None` if it is a string.
 fn literal(text: &str) -> Option<String> {
-    let in_radix = |digits: &str, radix| {
-        let is_digits = digits.chars().all(|digit| digit.is_digit(radix));
-        u64::from_str_radix(digits, radix).ok().filter(|_| is_digits).map(|number| number.to_string())
-    };
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Some("null".into()),
-        "true" | "True" | "TRUE" => Some("true".into()),
-        "false" | "False" | "FALSE" => Some("false".into()),
-        _ if text.starts_with("0x") => in_radix(text.get(2..)?, 16),
-        _ if text.starts_with("0o") => in_radix(text.get(2..)?, 8),
-        // JSON has no `.inf` or `.nan`, so those stay strings.
-        _ => decimal(text),
+    match text.as_bytes() {
+        b"" | b"~" | b"null" | b"Null" | b"NULL" => Some("null".into()),
+        b"true" | b"True" | b"TRUE" => Some("true".into()),
+        b"false" | b"False" | b"FALSE" => Some("false".into()),
+        // `+44`, `08` and `0x1F` are often codes, whose spelling JSON would lose. Where a schema needs a number, it
+        // reads one from the string.
+        [b'+', ..] | [b'0', b'0'..=b'9' | b'x' | b'o', ..] => None,
+        _ => json_number(text),
     }
-}
-
-/// The digits are kept as they are written, so that a version such as `1.10` and a long integer survive.
-fn decimal(text: &str) -> Option<String> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
-        return None;
-    }
-    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let power = exponent.get(1..).map(|power| power.strip_prefix(['+', '-']).unwrap_or(power));
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let has_digits = whole.len() + fraction.len() > 0 && power != Some("");
-    if !(has_digits && is_digits(whole) && is_digits(fraction) && power.is_none_or(is_digits)) {
-        return None;
-    }
-    let sign = if text.starts_with('-') { "-" } else { "" };
-    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
-    let point = if fraction.is_empty() { "" } else { "." };
-    Some([sign, whole, point, fraction, exponent].concat())
 }
