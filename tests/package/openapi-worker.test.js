@@ -1,4 +1,4 @@
-// The Worker of docs/openapi.md, as it is written there, bundled by Wrangler and run in workerd.
+// The Worker of docs/guides/import.md, as it is written there, bundled by Wrangler and run in workerd.
 import assert from "node:assert/strict";
 import { copyFileSync } from "node:fs";
 import { test } from "node:test";
@@ -8,8 +8,8 @@ import { blocksOf } from "../manual/blocks.js";
 
 test("the guide's Worker forwards a call with its token, for a caller who has its key", async (t) => {
   copyFileSync(new URL("../samples/openapi.yaml", import.meta.url), consumer.file("api.yaml"));
-  consumer.write("worker.js", blocksOf("docs/openapi.md", "js")[1]);
-  consumer.write("wrangler.jsonc", blocksOf("docs/openapi.md", "jsonc")[0]);
+  consumer.write("worker.js", blocksOf("docs/guides/import.md", "js")[1]);
+  consumer.write("wrangler.jsonc", blocksOf("docs/guides/import.md", "jsonc")[0]);
   const worker = await startWorker(consumer, "wrangler.jsonc", undefined, {
     bindings: { API_TOKEN: "token-0123", CALLER_KEY: "key-0123" },
     // Every request of the Worker ends here.

@@ -1,4 +1,4 @@
-// The page on importing an OpenAPI document.
+// The guide and the reference for importing an OpenAPI document.
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
 import { register } from "node:module";
@@ -28,14 +28,21 @@ export default function ({ api, consumer }) {
       globalThis.fetch = world;
     }
   }
+  const saveDocument = () => copyFileSync(SAMPLE, consumer.file("api.yaml"));
   const document = readFileSync(SAMPLE, "utf8");
   const expected = ["https://api.pets.example/v1/pets?limit=2", "Bearer token-1".length];
 
   return {
     "docs/openapi.md": [
       {
-        given: () => copyFileSync(SAMPLE, consumer.file("api.yaml")),
+        given: saveDocument,
         holds: ({ printed }) => assert.match(printed, /^com\.example\.listPets limit, country\n/),
+      },
+    ],
+    "docs/guides/import.md": [
+      {
+        given: saveDocument,
+        holds: ({ printed }) => assert.equal(printed, "com.example.listPets\ncom.example.getPhoto"),
       },
       {
         given: () => register(`data:text/javascript,${encodeURIComponent(YAML_AS_TEXT)}`),
