@@ -24,7 +24,7 @@ test("exports the public names and no others", async () => {
   ]) {
     assert.equal(Object.keys(await consumer.load(file)).join(" "), `SkillError ${names} memoryStore`);
   }
-  assert.equal(Object.keys(await consumer.load("tools.js")).join(" "), "SkillError toTools");
+  assert.equal(Object.keys(await consumer.load("tools.js")).join(" "), "SkillError findSkills toAiSdk toTools");
 });
 
 test("can be required, and so can its schema", async () => {
