@@ -6,6 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { checkSchemas } from "skill-sharing";
 import { fromOpenApi } from "skill-sharing/openapi";
 import { createProvider } from "skill-sharing/provider";
+import { createProvider as createLightProvider } from "skill-sharing/provider-light";
 import { sampleInputs } from "../harness/sample-inputs.js";
 import { fileOf } from "./data.js";
 
@@ -25,6 +26,16 @@ function countOperations({ paths = {} }) {
     item.$ref ? paths[item.$ref.slice(8).replaceAll("~1", "/")] : item,
   );
   return items.flatMap((item) => METHODS.filter((method) => item?.[method])).length;
+}
+
+function needsEngine(provider, skill) {
+  try {
+    createLightProvider({ provider, skills: [skill] });
+    return false;
+  } catch (error) {
+    assert.match(error.message, /needs the engine/);
+    return true;
+  }
 }
 
 /** Returns the reason for each operation that did not become a valid skill whose call reaches the API. */
@@ -48,6 +59,8 @@ async function tryDocument(bytes, counts) {
     const descriptor = await (await handler.fetch(new Request(url))).text();
     assert.ok(Buffer.byteLength(descriptor) < 2 ** 20, skill.id);
     assert.deepEqual((await checkSchemas(descriptor)).errors, [], skill.id);
+
+    if (needsEngine(provider, skill)) counts.withEngine++;
 
     const inputs = sampleInputs(skill);
     const body = JSON.stringify({ caller: { id: "ifay_a", type: "ifay" }, skill_id: skill.id, inputs });
@@ -79,7 +92,7 @@ for (const [folder, leastShare] of [
 ]) {
   test(`every document in ${folder} loads, and its operations become valid skills that can be called`, async (t) => {
     const documents = documentsIn(folder);
-    const counts = { operations: 0, unchecked: 0, failed: 0 };
+    const counts = { operations: 0, unchecked: 0, failed: 0, withEngine: 0 };
     for (const { name, read } of documents) {
       const bytes = read();
       const { failures, count } = await tryDocument(bytes, counts).catch((cause) => {
@@ -89,9 +102,10 @@ for (const [folder, leastShare] of [
       for (const failure of failures) t.diagnostic(`${name}: ${failure}`);
       counts.failed += failures.length;
     }
-    const { operations, unchecked, failed } = counts;
+    const { operations, unchecked, failed, withEngine } = counts;
     t.diagnostic(`${documents.length} documents; ${operations - failed} of ${operations} operations can be called`);
     t.diagnostic(`${unchecked} of them have a pattern that our sample does not match`);
+    t.diagnostic(`${withEngine} of them need the engine to check their inputs`);
     assert.ok(1 - failed / operations >= leastShare);
   });
 }
