@@ -102,6 +102,22 @@ test("a long string is matched to its end, also by a pattern that repeats a grou
   }
 });
 
+test("a pattern that repeats a group takes linear time with each kind of Unicode property", async () => {
+  for (const property of [
+    "Ll",
+    "General_Category=Letter",
+    "Script=Latin",
+    "scx=Latn",
+    "Alphabetic",
+    "ID_Start",
+    "Any",
+  ]) {
+    const schema = { pattern: String.raw`^(\p{${property}}+ ?)+!$` };
+    assert.deepEqual(await problems(schema, `${"a".repeat(100)}!`), [], property);
+    assert.deepEqual(await problems(schema, "a".repeat(100)), ["pattern-mismatch /value"], property);
+  }
+});
+
 test("each of hundreds of inputs is checked against its pattern", async () => {
   const schema = z.toJSONSchema(z.uuid());
   const names = Array.from({ length: 300 }, (_, index) => `id${index}`);
