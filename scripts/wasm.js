@@ -26,6 +26,7 @@ const RECIPES = {
     cargoFlags: FASTER,
     rustcFlags: [`-Clink-arg=--max-memory=${ENGINE_MEMORY_BYTES}`],
     bindFlags: ["--metered"],
+    usesWasmOpt: true,
   },
   provider: { cargoFlags: FASTER },
   registry: { cargoFlags: FASTER },
@@ -43,6 +44,7 @@ const BIND_TOOL = "target/tool/bind";
 const RECIPE_FILES = [
   BIND_TOOL,
   "build/core-wasm/Cargo.toml",
+  "build/engine-wasm/Cargo.toml",
   "package-lock.json",
   "scripts/encode-wasm.js",
   "scripts/split-code.js",

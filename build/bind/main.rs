@@ -24,7 +24,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(true)
+        // wasm-opt sorts the engine's functions by their names, and then removes those.
+        .remove_name_section(!is_metered)
         .remove_producers_section(true)
         // The meter stops a module with a trap, after which the shell needs a new instance.
         .reset_state_function(is_metered)
