@@ -1,7 +1,8 @@
 //! How values cross between Rust and JavaScript.
 //!
-//! Options, credentials, events and errors cross as objects, through serde-wasm-bindgen. Each such type derives
-//! `Tsify`, which declares it in the module's `.d.ts`, so the type checker catches a misspelt member in the shell.
+//! Options, credentials, events and errors cross as objects, through serde-wasm-bindgen, except that the client reads
+//! them with `client::reading`. Each such type derives `Tsify`, which declares it in the module's `.d.ts`, so the type
+//! checker catches a misspelt member in the shell.
 //!
 //! Documents and outputs cross as JSON text. That is faster, and the validator needs the text anyway.
 

@@ -3,12 +3,12 @@
 use js_sys::{JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 
+use super::reading::from_js;
 use crate::{
     discovery::descriptor::SkillRef,
     error::SkillError,
     memory,
     validation::{Source, Unreadable, UnwritableInput},
-    wasm::convert::from_js,
 };
 
 /// What a `JsArgument`'s data is.

@@ -9,12 +9,13 @@ use std::{
     task::{Context, Poll, Wake, Waker},
 };
 
+use futures_util::future::LocalBoxFuture;
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{hooks::Hooks, host::ClientHost};
+use super::{hooks::Hooks, host::ClientHost, reading::from_js};
 use crate::{
     auth,
     error::SkillError,
@@ -22,7 +23,7 @@ use crate::{
     invocation::InvocationResponse,
     json::{self, OwnedJson},
     options::Options,
-    wasm::convert::{from_js, to_js},
+    wasm::convert::to_js,
 };
 
 #[wasm_bindgen]
@@ -44,6 +45,8 @@ pub struct CallResult {
     exact_output: Option<String>,
 }
 
+type Flow = Box<dyn for<'a> FnOnce(&'a Session<'a, ClientHost>) -> LocalBoxFuture<'a, Result<CallResult, SkillError>>>;
+
 /// Freeing it drops the future, which clears its timers and ends its requests.
 #[wasm_bindgen]
 pub struct Call {
@@ -57,7 +60,13 @@ impl Call {
         hooks: Hooks,
         flow: impl AsyncFnOnce(&Session<ClientHost>) -> Result<CallResult, SkillError> + 'static,
     ) -> Self {
+        Self::start(options, hooks, Box::new(move |session| Box::pin(async move { flow(session).await })))
+    }
+
+    /// It is not generic, so that the wasm has one copy of it.
+    fn start(options: JsOptions, hooks: Hooks, flow: Flow) -> Self {
         let options = from_js::<Options>(options);
+        let flow = async move |session: &Session<ClientHost>| flow(session).await;
         let waker = Arc::new(hooks.clone()).into();
         let future = Box::pin(async move { Ok(auth::in_session(&ClientHost(hooks), &options?, flow).await?) });
         Self { future, waker }

@@ -6,6 +6,7 @@ use super::{
     argument::{Argument, JsArgument},
     call::{Call, CallResult, JsOptions},
     hooks::Hooks,
+    reading::from_js,
 };
 use crate::{
     address::target,
@@ -21,7 +22,7 @@ use crate::{
     schema,
     trust::{self, gate},
     validation::{self, Audience, DocumentKind, Inputs},
-    wasm::convert::{from_js, to_js},
+    wasm::convert::to_js,
 };
 
 #[wasm_bindgen]

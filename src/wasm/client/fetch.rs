@@ -8,11 +8,11 @@ use web_sys::{
     RequestCredentials, RequestRedirect,
 };
 
-use super::{hooks::Hooks, promise::settled};
+use super::{hooks::Hooks, promise::settled, reading::from_js};
 use crate::{
     http::{NetworkFailure, Request, ResponseStream},
     model::Method,
-    wasm::convert::{from_js, to_cause},
+    wasm::convert::to_cause,
 };
 
 pub struct WasmResponse {

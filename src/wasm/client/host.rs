@@ -1,7 +1,7 @@
 //! The `Host` of a JavaScript runtime.
 
-use js_sys::{Date, Function, Math, Promise, Uint8Array};
-use serde::Deserialize;
+use js_sys::{Date, Function, Math, Promise, Reflect, Uint8Array};
+use serde::{Deserialize, de::IgnoredAny};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
@@ -9,6 +9,7 @@ use super::{
     fetch::{self, WasmResponse},
     hooks::Hooks,
     promise::settled,
+    reading::from_js,
 };
 use crate::{
     address::Url,
@@ -18,7 +19,7 @@ use crate::{
     model::{Entry, Method, Trust},
     options::Tokens,
     schema::{EngineRun, SchemaCheckRequest, SchemaEngine},
-    wasm::convert::{from_js, to_cause, to_js},
+    wasm::convert::{to_cause, to_js},
 };
 
 /// A timer set for longer than this fires at once.
@@ -43,15 +44,10 @@ struct SignedRequest {
     method: String,
     url: String,
     headers: Vec<(String, String)>,
-    #[serde(deserialize_with = "uint8_array")]
+    /// `sign_request` copies it by itself, in one piece.
+    #[serde(rename = "body")]
     #[tsify(type = "Uint8Array")]
-    body: Vec<u8>,
-}
-
-/// It does not check the array's class, which may be that of another realm, such as a test runner's.
-fn uint8_array<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-    let array: JsValue = serde_wasm_bindgen::preserve::deserialize(deserializer)?;
-    Ok(array.unchecked_into::<Uint8Array>().to_vec())
+    _body: IgnoredAny,
 }
 
 impl SchemaEngine for ClientHost {
@@ -143,14 +139,16 @@ impl Host for ClientHost {
 
     async fn sign_request(&self, credential: usize, request: &Request) -> Result<Request, Cause> {
         let unsigned = fetch::build(request, None).map_err(to_cause)?;
-        let signed: SignedRequest =
-            from_js(outcome(self.0.sign_request(credential, &unsigned)).await?).map_err(to_cause)?;
+        let signed = outcome(self.0.sign_request(credential, &unsigned)).await?;
+        // The array's class is not checked, as it may be that of another realm, such as a test runner's.
+        let body: Uint8Array = Reflect::get(&signed, &"body".into()).map_err(to_cause)?.unchecked_into();
+        let signed: SignedRequest = from_js(signed).map_err(to_cause)?;
         let unusable = || to_cause("sign gave a request with an unusable method or URL".into());
         Ok(Request {
             method: Method::parse(&signed.method).ok_or_else(unusable)?,
             url: Url::parse(&signed.url).ok_or_else(unusable)?,
             headers: signed.headers,
-            body: request.body.as_ref().map(|_| signed.body.into()),
+            body: request.body.as_ref().map(|_| body.to_vec().into()),
             ..*request
         })
     }

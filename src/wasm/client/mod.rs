@@ -11,3 +11,4 @@ mod fetch;
 mod hooks;
 mod host;
 mod promise;
+mod reading;
