@@ -4,6 +4,7 @@ mod diagnostic;
 mod redactor;
 mod report;
 mod rounded_integers;
+mod spelling;
 mod type_mismatch;
 pub mod wording;
 

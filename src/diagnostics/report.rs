@@ -83,7 +83,7 @@ impl<'a> Report<'a> {
         };
         let rank = list.rank(span);
         if rank < list.limit {
-            let path = path.to_string();
+            let path = path.to_pointer();
             list.kept.insert(rank, (span, describe(&wording::subject(&path)).at(path)));
             let mut bytes = 0;
             if let Some(fitting) = list.kept.iter().position(|(_, kept)| {
@@ -126,6 +126,11 @@ impl<'a> Report<'a> {
 
     pub fn has_errors(&self) -> bool {
         self.errors.overflowed || !self.errors.kept.is_empty()
+    }
+
+    /// Whether anything was added, even if there was no room to keep it.
+    pub fn has_any_problem(&self) -> bool {
+        !self.is_empty() || self.errors.overflowed || self.warnings.overflowed
     }
 
     /// Errors take their share of the limit first. Without a locator there are no locations.

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::strings;
+
 /// A place in a document's text. Every figure counts UTF-16 units, as JavaScript and editors do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Location {
@@ -40,7 +42,10 @@ impl<'a> Locator<'a> {
             *self = Self::new(self.text);
         }
         let (mut passed, mut here) = (self.text.as_bytes().get(self.byte..start)?, self.here);
-        while let [byte, rest @ ..] = passed {
+        loop {
+            let plain = strings::length_of_printable_ascii(passed);
+            here.offset += plain;
+            let Some([byte, rest @ ..]) = passed.get(plain..) else { break };
             here.offset += units_of(*byte);
             let next = || self.text.as_bytes().get(start - rest.len());
             if *byte == b'\n' || (*byte == b'\r' && next() != Some(&b'\n')) {

@@ -1,6 +1,8 @@
 //! JSON Pointers (RFC 6901).
 
-use std::fmt;
+use std::fmt::{self, Write};
+
+const USUAL_BYTES: usize = 32;
 
 /// A JSON Pointer kept on the stack, so that it costs nothing until it is printed.
 #[derive(Clone, Copy)]
@@ -20,18 +22,37 @@ impl<'a> Path<'a> {
     pub fn item(&'a self, index: usize) -> Self {
         Self::Item(self, index)
     }
+
+    pub fn to_pointer(self) -> String {
+        let mut pointer = String::with_capacity(USUAL_BYTES);
+        self.write(&mut pointer);
+        pointer
+    }
+
+    fn write(&self, pointer: &mut String) {
+        match self {
+            Self::Root => {}
+            Self::Written(written) => pointer.push_str(written),
+            Self::Member(parent, name) => {
+                parent.write(pointer);
+                pointer.push('/');
+                if name.bytes().any(|byte| byte == b'~' || byte == b'/') {
+                    pointer.push_str(&name.replace('~', "~0").replace('/', "~1"));
+                } else {
+                    pointer.push_str(name);
+                }
+            }
+            Self::Item(parent, index) => {
+                parent.write(pointer);
+                let _ = write!(pointer, "/{index}");
+            }
+        }
+    }
 }
 
 impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Root => Ok(()),
-            Self::Written(pointer) => formatter.write_str(pointer),
-            Self::Member(parent, name) => {
-                write!(formatter, "{parent}/{}", name.replace('~', "~0").replace('/', "~1"))
-            }
-            Self::Item(parent, index) => write!(formatter, "{parent}/{index}"),
-        }
+        formatter.write_str(&self.to_pointer())
     }
 }
 

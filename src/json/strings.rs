@@ -20,6 +20,20 @@ pub fn end_of_plain(bytes: &[u8], mut position: usize) -> usize {
     end_of_short_plain(bytes, position)
 }
 
+/// Counts the bytes before the first that is a control character or is not ASCII, but for the last few of all.
+pub fn length_of_printable_ascii(bytes: &[u8]) -> usize {
+    let mut length = 0;
+    for word in bytes.as_chunks().0 {
+        let word = u64::from_le_bytes(*word);
+        let found = (word.wrapping_sub(ONES * 0x20) | word) & (ONES * 0x80);
+        if found != 0 {
+            return length + found.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length
+}
+
 fn end_of_short_plain(bytes: &[u8], mut position: usize) -> usize {
     while matches!(bytes.get(position), Some(&byte) if byte >= b' ' && byte != b'"' && byte != b'\\') {
         position += 1;

@@ -47,6 +47,11 @@ struct Buffer(Vec<u8>);
 
 impl io::Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // Most pieces are one quote, colon or comma. V8 leaves wasm for each `memory.copy`, however short it is.
+        if let [byte] = bytes {
+            self.0.push(*byte);
+            return Ok(1);
+        }
         if bytes.len() > self.0.capacity() {
             self.0.reserve_exact(bytes.len() + bytes.len() / 8);
         }

@@ -126,6 +126,63 @@ fn the_fast_pass_gives_the_same_verdict_as_the_thorough_pass_or_none() {
     assert!(valid > 1000 && invalid > 1000 && undecided > 1000, "{valid} {invalid} {undecided}");
 }
 
+/// Only the fast pass confirms a fix without checking the whole document again.
+#[test]
+fn both_passes_give_the_same_fixes() {
+    let (samples, mut replacements) = (SAMPLES.map(|text| text.parse::<Value>().unwrap()), Vec::new());
+    samples.iter().for_each(|sample| descendants(sample, &mut replacements));
+    let mut fixes = 0;
+    for seed in 0..3000 {
+        let (rng, sample) = (&mut Rng::with_seed(seed), &samples[seed as usize % samples.len()]);
+        let kind = if sample.get("skills").is_some() { DocumentKind::Index } else { DocumentKind::Descriptor };
+        let text = mutate(rng, sample, &replacements);
+        let text = misspell(rng, &text);
+        let source = Source::Bytes(text.as_bytes());
+        if let Some((root, fast)) = fast_pass(source, &text, kind, Audience::Author) {
+            assert_eq!(fast, thorough_pass(source, root, kind, Audience::Author), "seed {seed}: {text}");
+            fixes += fast.errors.iter().filter(|error| error.fix.is_some()).count();
+        }
+    }
+    assert!(fixes > 2000, "{fixes}");
+}
+
+/// Writes a few of the names and strings in capitals, and a few of the other scalars in quotes.
+fn misspell(rng: &mut Rng, text: &str) -> String {
+    let root = json::parse(text).unwrap();
+    let mut edited = text.to_owned();
+    for token in root.tokens().collect::<Vec<_>>().into_iter().rev().filter(|_| rng.u8(..20) == 0) {
+        let slip = match token.as_str() {
+            Some(content) => content.to_uppercase(),
+            None if ["[", "]", "{", "}"].contains(&token.text()) => continue,
+            None => token.text().into(),
+        };
+        let start = root.offset_of(token);
+        edited.replace_range(start..start + token.text().len(), &Value::from(slip).to_string());
+    }
+    edited
+}
+
+/// `nearest` rules most candidates out without counting their edits, and counts only where the two differ.
+#[test]
+fn a_name_is_near_another_exactly_when_few_edits_lie_between_them() {
+    let pieces = ["a", "b", "c", "d", "e", "f", "1", "q", "ab", "ba", "é", "è", "翻"];
+    let mut near = 0;
+    for seed in 0..20_000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (start, end) = (joined(rng, &pieces, 4), joined(rng, &pieces, 4));
+        let [written, candidate] = [(); 2].map(|()| format!("{start}{}{end}", joined(rng, &pieces, 4)));
+        let (shorter, longer) = (written.len().min(candidate.len()), written.len().max(candidate.len()));
+        let (edits, tolerance) = (strsim::osa_distance(&written, &candidate), (longer / 3).clamp(1, 3));
+        let is_near = (longer - shorter <= tolerance && edits <= tolerance && edits < shorter)
+            || (shorter >= 4 && (candidate.starts_with(&written) || written.starts_with(&candidate)))
+            || (shorter >= 3 && candidate.ends_with(&written));
+        let found = crate::diagnostics::wording::nearest(&written, &[&candidate]);
+        assert_eq!(found.is_some(), is_near, "{written} {candidate}");
+        near += usize::from(is_near);
+    }
+    assert!((2000..18_000).contains(&near), "{near}");
+}
+
 #[test]
 fn the_fast_pass_gives_no_verdict_on_what_is_not_json() {
     let sample = SAMPLES[0].trim_end();

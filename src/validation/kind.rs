@@ -24,6 +24,10 @@ impl DocumentKind {
 
     /// If the document is clearly not of this kind, returns what it is instead, and advice on what to do with it.
     pub(super) fn mismatch(self, document: Json) -> Option<(&'static str, &'static str)> {
+        // Most descriptors have their endpoint near the start, which spares a pass over the rest.
+        if self == Self::Descriptor && document.first("endpoint").is_some() {
+            return None;
+        }
         Some(match (self, document.pick(["endpoint", "inputs", "skills", "descriptor_url"])) {
             (Self::Descriptor, [None, None, ..]) if lists_skills(document) => (
                 "index",

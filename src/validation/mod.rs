@@ -16,6 +16,7 @@ mod fixes;
 mod format_messages;
 pub mod formats;
 mod inputs;
+mod isolated_edits;
 mod kind;
 mod mode;
 mod object_members;

@@ -51,6 +51,13 @@ impl<'r, 'a> SchemaCheck<'r, 'a> {
         document.ok().filter(|_| self.context.scanner.finish().is_ok())
     }
 
+    /// Whether a fast pass finds no problem in a part of a document. It does not look at embedded schemas.
+    pub fn is_flawless(text: &str, shape: &Shape, mode: ValidationMode) -> bool {
+        let mut report = Report::with_limits(0, 0);
+        let scanner = Scanner::new(text, limits::NESTING).stopping_at_repeats();
+        SchemaCheck::new(scanner, mode, &mut report).run(shape, &Path::Root).is_some() && !report.has_any_problem()
+    }
+
     /// Checks the next value, and returns the position at which it starts.
     fn value(&mut self, shape: &Shape, path: &Path) -> Result<usize, Stop> {
         let kind = Kind::of(self.context.scanner.peek());

@@ -2,6 +2,7 @@
 
 use super::{
     fixes,
+    isolated_edits::IsolatedEdits,
     kind::DocumentKind,
     mode::{Audience, ValidationMode},
     repeated_members::check_repeated_members,
@@ -71,7 +72,8 @@ pub fn fast_pass<'a>(
     let (root, mode) = check_quickly(text, kind, &Budget::for_one_call(), audience, &mut report)?;
     // A document of the other kind always lacks a member at its root, so a valid one is spared this test.
     let is_other_kind = report.has_error_at(root.text()) && kind.mismatch(root).is_some();
-    (!is_other_kind).then(|| (root, finish(source, report, kind, audience, mode)))
+    let isolated = IsolatedEdits { root: shape_of(kind, mode), mode };
+    (!is_other_kind).then(|| (root, finish(source, report, kind, audience, mode, Some(isolated))))
 }
 
 fn check_quickly<'a>(
@@ -93,10 +95,17 @@ pub fn thorough_pass<'a>(source: Source<'a>, root: Json<'a>, kind: DocumentKind,
     let mut report = Report::new();
     let mode = check(root, kind, Some(&Budget::for_one_call()), &Path::Root, audience, &mut report);
     check_repeated_members(root, &mut report);
-    finish(source, report, kind, audience, mode)
+    finish(source, report, kind, audience, mode, None)
 }
 
-fn finish(source: Source, report: Report, kind: DocumentKind, audience: Audience, mode: ValidationMode) -> Validation {
+fn finish(
+    source: Source,
+    report: Report,
+    kind: DocumentKind,
+    audience: Audience,
+    mode: ValidationMode,
+    isolated: Option<IsolatedEdits>,
+) -> Validation {
     let edition = Some(mode.edition.name());
     if report.is_empty() {
         return Findings::default().into_validation(edition);
@@ -107,7 +116,7 @@ fn finish(source: Source, report: Report, kind: DocumentKind, audience: Audience
     if let Some(locator) = &mut locator
         && mode.is_for_an_author
     {
-        fixes::confirm(&mut findings, locator, &|text, budget| mark_problems(text, kind, budget, audience));
+        fixes::confirm(&mut findings, locator, isolated, &|text, budget| mark_problems(text, kind, budget, audience));
     }
     findings.into_validation(edition)
 }
@@ -133,7 +142,10 @@ pub fn check_index_envelope<'a>(index: Json<'a>, report: &mut Report<'a>) -> Val
 }
 
 pub fn check_entry<'a>(entry: Json<'a>, path: &Path, mode: ValidationMode, report: &mut Report<'a>) {
-    SchemaCheck::thorough(entry, mode, report).run(tables::of(mode.edition).entry, path);
+    let shape = tables::of(mode.edition).entry;
+    if !SchemaCheck::is_flawless(entry.text(), shape, mode) {
+        SchemaCheck::thorough(entry, mode, report).run(shape, path);
+    }
 }
 
 pub fn check_key_document<'a>(document: Json<'a>, report: &mut Report<'a>) {
