@@ -6,23 +6,28 @@ use super::url::Url;
 
 impl Url {
     pub fn is_loopback(&self) -> bool {
-        let name = self.host().trim_end_matches('.');
-        let is_localhost = name == "localhost" || name.ends_with(".localhost");
-        is_localhost || self.ip().is_some_and(|ip| ip.to_canonical().is_loopback())
+        let host = self.host();
+        is_localhost(host) || ip_of(host).is_some_and(|ip| ip.to_canonical().is_loopback())
     }
 
     pub fn is_local(&self) -> bool {
-        match self.ip() {
+        let host = self.host();
+        match ip_of(host) {
             Some(IpAddr::V4(ip)) => is_local_v4(ip),
             Some(IpAddr::V6(ip)) => is_local_v6(ip),
-            None => self.is_loopback(),
+            None => is_localhost(host),
         }
     }
+}
 
-    /// The URL parser has already turned octal, hexadecimal and short forms into the usual one.
-    fn ip(&self) -> Option<IpAddr> {
-        self.host().trim_matches(['[', ']']).parse().ok()
-    }
+fn is_localhost(host: &str) -> bool {
+    let name = host.trim_end_matches('.');
+    name == "localhost" || name.ends_with(".localhost")
+}
+
+/// The URL parser has already turned octal, hexadecimal and short forms into the usual one.
+fn ip_of(host: &str) -> Option<IpAddr> {
+    host.trim_matches(['[', ']']).parse().ok()
 }
 
 fn is_local_v4(ip: Ipv4Addr) -> bool {

@@ -47,7 +47,7 @@ impl Policy {
     pub fn may_name(self, url: &Url, named_by: NamedBy) -> bool {
         match named_by {
             NamedBy::Caller => true,
-            NamedBy::Server(server) => self.allow_local || server.is_local() || !url.is_local(),
+            NamedBy::Server(server) => self.allow_local || !url.is_local() || server.is_local(),
             NamedBy::Stranger => self.allow_local || !url.is_local(),
         }
     }

@@ -57,7 +57,8 @@ impl Url {
 
     /// The authority, and the path and query that follow it.
     fn parts(&self) -> (&str, &str) {
-        let rest = self.0.split_once("://").map_or("", |(_, rest)| rest);
+        // Setting up a search for a string takes longer than all the rest, so the usual scheme is tried first.
+        let rest = self.0.strip_prefix("https://").or_else(|| Some(self.0.split_once("://")?.1)).unwrap_or_default();
         rest.split_at(rest.find('/').unwrap_or(rest.len()))
     }
 

@@ -57,18 +57,22 @@ impl<'a> Listing<'a> {
     /// It takes all pages at once, because items that share an id are all rejected, whichever pages they are on.
     pub fn add_pages(&mut self, pages: &[Page<'a>]) {
         let mut key_counts = BTreeMap::new();
+        let mut has_repeats = false;
         for page in pages {
             for key in page.items.items().filter_map(|item| page.unique_key(item, &Summary::read(item))) {
-                *key_counts.entry(key).or_insert(0_usize) += 1;
+                let count = key_counts.entry(key).or_insert(0_usize);
+                *count += 1;
+                has_repeats |= *count > 1;
             }
         }
         let budget = Budget::for_one_call();
         for page in pages {
-            self.add_page(page, &key_counts, &budget);
+            self.add_page(page, has_repeats.then_some(&key_counts), &budget);
         }
     }
 
-    fn add_page(&mut self, page: &Page<'a>, key_counts: &BTreeMap<String, usize>, budget: &Budget) {
+    /// `key_counts` is `None` if no key is repeated. That spares making each key again, which parses a registry's URLs.
+    fn add_page(&mut self, page: &Page<'a>, key_counts: Option<&BTreeMap<String, usize>>, budget: &Budget) {
         let list_path = Path::Written(page.pointer);
         let mut locator = page.reply.source().locator();
         for (position, item) in page.items.items().enumerate() {
@@ -84,7 +88,7 @@ impl<'a> Listing<'a> {
             let path = list_path.item(position);
             let mut report = self.new_report();
             let skill = page.check_item(item, &summary, &path, self.options.policy(), budget, &mut report);
-            if let Some(id) = summary.id
+            if let (Some(id), Some(key_counts)) = (summary.id, key_counts)
                 && page.unique_key(item, &summary).and_then(|key| key_counts.get(&key)) > Some(&1)
             {
                 report.error(id.span(), &path.member("id"), &|subject| validation::repeated_id(subject, &id.value()));

@@ -74,7 +74,7 @@ impl<'a> Page<'a> {
             [self.registry_url.and_then(|_| summary.descriptor_url()), None]
         };
         let [first, second] = urls.map(|url| url.as_ref().map(Url::origin).unwrap_or_default());
-        Some(format!("{first} {second} {id}"))
+        Some([&first, " ", &second, " ", &id].concat())
     }
 
     /// Reports the item's problems, and returns it as a skill if it has no errors.
