@@ -7,13 +7,9 @@ import { WASM_TARGET, installPackages, setUpRust } from "./setup.js";
 import { GLUE, buildDecoder, writeImports } from "./wasm-imports.js";
 
 const ENGINE_MEMORY_BYTES = 64 * 1024 * 1024;
-// Only the core is in an app's first download, so the other modules trade some size for speed. This is a flag and not a
-// profile, because Cargo would compile every macro again for another profile.
-const FASTER = ['--config=profile.release.opt-level="s"'];
 
 /**
  * @typedef {object} Recipe
- * @property {string[]} [cargoFlags]
  * @property {string[]} [rustcFlags]
  * @property {string[]} [bindFlags] the flags of `build/bind`
  * @property {boolean} [usesWasmOpt]
@@ -23,16 +19,15 @@ const FASTER = ['--config=profile.release.opt-level="s"'];
 const RECIPES = {
   core: { usesWasmOpt: true },
   engine: {
-    cargoFlags: FASTER,
     rustcFlags: [`-Clink-arg=--max-memory=${ENGINE_MEMORY_BYTES}`],
     bindFlags: ["--metered"],
     usesWasmOpt: true,
   },
-  provider: { cargoFlags: FASTER },
-  registry: { cargoFlags: FASTER },
-  search: { cargoFlags: FASTER },
-  audit: { cargoFlags: FASTER },
-  openapi: { cargoFlags: FASTER },
+  provider: {},
+  registry: {},
+  search: {},
+  audit: {},
+  openapi: {},
 };
 
 /** @typedef {keyof typeof RECIPES} ModuleName */
@@ -95,8 +90,8 @@ function buildBindTool() {
  * @param {Recipe} recipe
  * @param {boolean} quiet
  */
-function link(name, { cargoFlags = [], rustcFlags = [] }, quiet) {
-  const what = ["--release", ...cargoFlags, `--package=${name}-wasm`, `--target=${WASM_TARGET}`];
+function link(name, { rustcFlags = [] }, quiet) {
+  const what = ["--release", `--package=${name}-wasm`, `--target=${WASM_TARGET}`];
   return runAsync("cargo", ["rustc", ...(quiet ? ["--quiet"] : []), ...what, "--", ...rustcFlags], CARGO_ENV);
 }
 
