@@ -1,5 +1,6 @@
 // Builds dist/, which with schema/ and docs/ is the npm package, and then the playground.
 import { cpSync, rmSync } from "node:fs";
+import { bundleShell } from "./bundle-shell.js";
 import { buildCommandLine } from "./cli.js";
 import { run } from "./commands.js";
 import { buildCommonJs } from "./commonjs.js";
@@ -18,6 +19,8 @@ const bareModules = MODULES.filter((name) => name !== "audit").map((name) => `${
 for (const file of ["decoder.js", ...scripts, ...bareModules]) cpSync(`${GLUE}/${file}`, `dist/js/wasm/${file}`);
 
 await buildCommonJs();
+// This comes after the bundle for Jest, which replaces one of the modules.
+await bundleShell();
 await buildCommandLine();
 await buildSite();
 await checkSizes();
