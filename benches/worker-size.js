@@ -3,20 +3,11 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { root } from "../scripts/commands.js";
+import { typedProvider } from "../scripts/sizes.js";
 import { show } from "./figures.js";
 
 const FOLDER = `${root}target/worker-size`;
 
-const typed = (/** @type {string} */ entry, /** @type {string} */ zodImport) => `
-  import { createProvider, defineSkill } from "skill-sharing/${entry}";
-  import ${zodImport} from "zod";
-  const quote = defineSkill({
-    id: "com.example.quote-v1", description: "Prices an order",
-    input: z.object({ sku: z.string().describe("The product"), count: z.int().min(1).default(1) }),
-    output: z.object({ total: z.number() }),
-    run: ({ sku, count }) => ({ total: sku.length * count }),
-  });
-  export default createProvider({ provider: { name: "Example" }, skills: [quote] });`;
 const plain = (/** @type {string} */ entry) => `
   import { createProvider } from "skill-sharing/${entry}";
   export default createProvider({ provider: { name: "Example" }, skills: [{
@@ -50,8 +41,8 @@ function weigh(source) {
 
 show("A provider bundled for Workers, in KiB after gzip", {
   "light, plain": weigh(plain("provider-light")),
-  "light, typed, import * as z": weigh(typed("provider-light", "* as z")),
-  "light, typed, import { z }": weigh(typed("provider-light", "{ z }")),
+  "light, typed, import * as z": weigh(typedProvider("provider-light", "* as z")),
+  "light, typed, import { z }": weigh(typedProvider("provider-light", "{ z }")),
   "full, plain": weigh(plain("provider")),
-  "full, typed, import * as z": weigh(typed("provider", "* as z")),
+  "full, typed, import * as z": weigh(typedProvider("provider", "* as z")),
 });
