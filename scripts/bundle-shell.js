@@ -23,6 +23,7 @@ const leaveThoseOut = {
 
 export async function bundleShell() {
   const ofClient = await modulesOf(ENTRY);
+  // The full provider adds the engine's slot to what the light one imports.
   const ofProvider = [...(await modulesOf("load-provider-light-inline.js")), "engine-slot.js"];
   const isShared = (/** @type {string} */ file) => ofProvider.includes(file);
   await join(ofClient.filter(isShared), "shared-shell.js");

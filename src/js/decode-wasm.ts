@@ -8,7 +8,7 @@ export interface EncodedWasm {
   /** The symbol of each byte of the module. */
   text: string;
   /** It is absent if the module has no code. */
-  code?: CodeStreams;
+  code?: CodeStreams | undefined;
 }
 
 /** How `scripts/split-code.js` has rearranged the module's code. */
