@@ -1,5 +1,5 @@
-// What the bundle of `jest.js` uses in place of these globals. Jest's jsdom has no `fetch`, text encoding or
-// `crypto.subtle`, so they are taken from the Node process around it. The test's own globals are left as they are.
+// What the bundle of `jest.js` uses in place of these globals. Jest's jsdom has no `fetch`, streams, text encoding
+// or `crypto.subtle`, so they are taken from the Node process around it. The test's own globals are left as they are.
 import { runInThisContext } from "node:vm";
 
 /** @type {typeof globalThis} */
@@ -11,6 +11,7 @@ export const { AbortController, crypto } = node;
 // A test that brings its own `fetch` may bring the classes that go with it.
 export const {
   Headers = node.Headers,
+  ReadableStream = node.ReadableStream,
   Request = node.Request,
   Response = node.Response,
   TextDecoder = node.TextDecoder,

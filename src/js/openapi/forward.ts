@@ -5,6 +5,7 @@ import { diagnose } from "../diagnose.js";
 import { SkillError, inCore } from "../error.js";
 import { readUpTo } from "../server/body.js";
 import { JsonText } from "../server/json-text.js";
+import { newRequest } from "../server/new-request.js";
 import type { Principal, RunContext } from "../server/types.js";
 import { stringify } from "../values.js";
 import { type ApiRequest, type CallSetup, buildRequest, hideSecrets, readReply, redirectFor } from "../wasm/openapi.js";
@@ -83,7 +84,7 @@ async function exchange(fetch: Fetch, first: ApiRequest, signal: AbortSignal, ma
   let { method, url, headers, body } = first;
   for (let redirects = 0; ; redirects++) {
     signal.throwIfAborted();
-    const request = new Request(url, { method, headers, body, signal, redirect: "manual", credentials: "omit" });
+    const request = newRequest(url, { method, headers, body, redirect: "manual", credentials: "omit" }, signal);
     const response = await sendOnce(fetch, request);
     const location = response.headers.get("location");
     const next = location !== null && redirects < MOST_REDIRECTS && redirectFor(method, url, response.status, location);
