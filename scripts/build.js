@@ -4,6 +4,7 @@ import { bundleShell } from "./bundle-shell.js";
 import { buildCommandLine } from "./cli.js";
 import { run } from "./commands.js";
 import { buildCommonJs } from "./commonjs.js";
+import { buildMcpServer } from "./mcp-server.js";
 import { buildSite } from "./site.js";
 import { checkSizes } from "./sizes.js";
 import { GLUE } from "./wasm-imports.js";
@@ -18,6 +19,7 @@ const scripts = MODULES.flatMap((name) => [`${name}.js`, `${name}-inline.js`]);
 const bareModules = MODULES.filter((name) => name !== "audit").map((name) => `${name}_bg.wasm`);
 for (const file of ["decoder.js", ...scripts, ...bareModules]) cpSync(`${GLUE}/${file}`, `dist/js/wasm/${file}`);
 
+await buildMcpServer();
 await buildCommonJs();
 // This comes after the bundle for Jest, which replaces one of the modules.
 await bundleShell();

@@ -1,6 +1,6 @@
-// The types of `fromMcp`'s arguments and result.
+// The types of the arguments and results of `fromMcp` and `createMcpHandler`.
 import type { Access, Auth, Provider } from "../documents.js";
-import type { Skill } from "../server/types.js";
+import type { Handler, Skill } from "../server/types.js";
 
 /** A connected `Client` of the official MCP SDK, version 1 or 2. */
 export interface McpClient {
@@ -50,3 +50,13 @@ export interface McpImport {
   /** The tools that cannot be skills, and why. Those that `include` left out are not here. */
   skipped: { name: string; reason: string }[];
 }
+
+export interface McpHandlerOptions {
+  /** The largest request. 8 MiB by default. The provider's own limit applies too. */
+  maxBytes?: number | undefined;
+  /** Hears of the handler's own failures, and of a skill that cannot be a tool. `console.error` by default. */
+  onError?: ((error: unknown) => unknown) | undefined;
+}
+
+/** Returns a `fetch` handler that serves a provider's skills as MCP tools over Streamable HTTP, at any path. */
+export type CreateMcpHandler = <Env>(provider: Handler<Env>, options?: McpHandlerOptions) => Handler<Env>;

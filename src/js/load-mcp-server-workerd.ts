@@ -1,0 +1,4 @@
+// The server behind `createMcpHandler`, on Workers.
+import "./load-workerd.js";
+
+export { answer } from "./mcp/server/bundle.js";
