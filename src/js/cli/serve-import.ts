@@ -27,11 +27,13 @@ export async function importProvider(flags: ImportFlags, session: Session) {
       ? await (await import("./import-mcp.js")).importMcp(String(flags.mcp), flags, GUARDED, session)
       : await (await import("./import-openapi.js")).importDocument(flags.openapi, flags, GUARDED);
   requireSkills(skills);
+  const authenticate = authenticatorFor(key);
   return {
+    authenticate,
     provider: createProvider({
       provider,
       skills,
-      authenticate: authenticatorFor(key),
+      authenticate,
       onError: printAnyError,
       // Progress and cancelling need a store. An HTTP operation has neither, and is answered at once.
       store: flags.openapi === undefined ? memoryStore() : undefined,

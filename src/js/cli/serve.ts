@@ -6,10 +6,12 @@ import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
 import { getRequestListener } from "@hono/node-server";
 import { SkillError } from "../load-inline.js";
-import type { SkillProvider } from "../server/types.js";
+import { isProvider } from "../mcp/is-provider.js";
+import type { Handler } from "../server/types.js";
 import { UsageError, printAnyError } from "./failure.js";
 import { describeSystemError } from "./files.js";
 import type { ImportFlags, Session } from "./import-flags.js";
+import { MCP_PATH, mcpEndpoint } from "./serve-endpoint.js";
 import { counted, stderr, stdout, printable, toJson } from "./terminal.js";
 
 interface Flags extends ImportFlags {
@@ -19,7 +21,7 @@ interface Flags extends ImportFlags {
 const HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
 
-async function load(file: string): Promise<Pick<SkillProvider, "fetch">> {
+async function load(file: string): Promise<Handler<unknown>> {
   const module = await stat(file)
     .then(() => import(pathToFileURL(file).href))
     .catch((error) => {
@@ -42,11 +44,14 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
   }
 }
 
-/** Returns the URL that it is served at. */
-async function start(provider: Pick<SkillProvider, "fetch">, port: number | undefined): Promise<string> {
+/** Returns the URL that it is served at. Without `mcp`, the handler gets every path. */
+async function start(handler: Handler<unknown>, mcp: Handler<unknown> | undefined, flags: Flags): Promise<string> {
   async function answer(request: Request): Promise<Response> {
-    const response = await provider.fetch(request, process.env, { waitUntil() {} });
-    stderr.line(`${request.method} ${printable(new URL(request.url).pathname)} ${response.status}`);
+    const { pathname } = new URL(request.url);
+    const response = await (mcp && pathname === MCP_PATH ? mcp : handler).fetch(request, process.env, {
+      waitUntil() {},
+    });
+    stderr.line(`${request.method} ${printable(pathname)} ${response.status}`);
     return response;
   }
   function errorHandler(error: unknown): Response {
@@ -55,13 +60,15 @@ async function start(provider: Pick<SkillProvider, "fetch">, port: number | unde
   }
   // Hono's adapter takes less time for a request than `toNodeHandler`, whose support for middleware is not needed here.
   const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false, errorHandler }));
-  await listen(server, port);
-  return `http://${HOST}:${(server.address() as AddressInfo).port}`;
+  await listen(server, flags.port);
+  const url = `http://${HOST}:${(server.address() as AddressInfo).port}`;
+  if (mcp && !flags.json) stderr.line(`MCP hosts can connect to ${url}${MCP_PATH}`);
+  return url;
 }
 
 async function serveImport(flags: Flags, session: Session): Promise<void> {
-  const { provider, summary } = await (await import("./serve-import.js")).importProvider(flags, session);
-  const url = await start(provider, flags.port);
+  const { provider, authenticate, summary } = await (await import("./serve-import.js")).importProvider(flags, session);
+  const url = await start(provider, mcpEndpoint(provider, authenticate), flags);
   if (flags.json) return stdout.line(toJson({ url, ...summary }, 0));
   const { skills, skipped, key } = summary;
   const lines = [
@@ -82,6 +89,7 @@ export async function serve(file: string | undefined, flags: Flags, version: str
       throw error;
     });
   }
-  const url = await start(await load(file), flags.port);
+  const handler = await load(file);
+  const url = await start(handler, isProvider(handler) ? mcpEndpoint(handler) : undefined, flags);
   stdout.line(flags.json ? toJson({ url }, 0) : `Serving ${printable(file)} at ${url}`);
 }
