@@ -5,7 +5,7 @@ import { run } from "./commands.js";
 const named = process.argv.slice(2);
 
 run("node", ["scripts/build.js"]);
-const files = (named.length > 0 ? named : ["tools", "servers", "test-runners", "crate"]).map(
+const files = (named.length > 0 ? named : ["tools", "servers", "test-runners", "mcp-conformance", "crate"]).map(
   (name) => `tests/installs/${name}.test.js`,
 );
 // One file's downloads overlap with another's work.

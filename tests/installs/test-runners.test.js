@@ -7,10 +7,10 @@ import { startShouting } from "../harness/shouting.js";
 
 const NODES = { "this Node": process.execPath, "Node 24": findOrInstallNode24() };
 
-const jest = { command: ["node_modules/jest/bin/jest.js", "jest.spec", "--json", "--env"], tests: 8 };
+const jest = { command: ["node_modules/jest/bin/jest.js", "jest.spec", "--json", "--env"], tests: 11 };
 const vitest = (name) => ({
   command: [`node_modules/${name}/vitest.mjs`, "run", "vitest.spec", "--globals", "--reporter=json", "--environment"],
-  tests: 6,
+  tests: 9,
 });
 const RUNNERS = { Jest: jest, "Vitest 4": vitest("vitest"), "Vitest 3": vitest("vitest-3") };
 

@@ -1,6 +1,6 @@
 // Uses every entry, for the test runners. Each spec loads the entries in its runner's usual way.
 const { once } = require("node:events");
-const { createServer } = require("node:http");
+const { createServer, request: httpRequest } = require("node:http");
 
 const SKILL = {
   id: "example.a.shout",
@@ -21,7 +21,25 @@ async function listen(listener) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-exports.defineTests = ({ client, provider, registry, tools, node, openapi }) => {
+/** As much of an MCP client as `fromMcp` uses. The SDK's own needs a `fetch`, which Jest's jsdom lacks. */
+function mcpClientOf(url) {
+  const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  async function request(message) {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...message });
+    const [response] = await once(httpRequest(url, { method: "POST", headers }).end(body), "response");
+    const events = (await response.toArray()).join("");
+    return JSON.parse(/^data: (.+)/m.exec(events)[1]).result;
+  }
+  return {
+    transport: {},
+    getServerVersion: () => ({ name: "a", version: "1.0.0" }),
+    getServerCapabilities: () => ({ tools: {} }),
+    request,
+    callTool: (params) => request({ method: "tools/call", params }),
+  };
+}
+
+exports.defineTests = ({ client, provider, light, registry, tools, node, openapi, mcp }) => {
   afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
 
   test("the environment is the one that was asked for", () => {
@@ -70,6 +88,22 @@ exports.defineTests = ({ client, provider, registry, tools, node, openapi }) => 
     const url = "https://a.example/skills/example.a.getPet";
     const { output } = await client.invoke(url, { id: "a b" }, { fetch: publisher.fetch });
     expect(output).toEqual({ path: "/pets/a%20b" });
+  });
+
+  test("the light provider runs a skill, and refuses one that needs the engine", async () => {
+    const plain = { ...SKILL, inputs: [{ ...SKILL.inputs[0], schema: { minLength: 1 } }] };
+    const { fetch } = light.createProvider({ provider: { name: "A" }, skills: [plain] });
+    expect((await client.invoke(`https://a.example/skills/${SKILL.id}`, { text: "hi" }, { fetch })).output).toBe("HI");
+    expect(() => light.createProvider({ provider: { name: "A" }, skills: [SKILL] })).toThrow(/engine/);
+  });
+
+  test("a skill is served as an MCP tool, and that tool becomes a skill again", async () => {
+    const publisher = provider.createProvider({ provider: { name: "A" }, store: provider.memoryStore(), skills: [SKILL] });
+    const host = mcpClientOf(await listen(node.toNodeHandler(mcp.createMcpHandler(publisher))));
+    const { provider: about, skills } = await mcp.fromMcp(host, { access: "public" });
+    const { fetch } = provider.createProvider({ provider: about, skills });
+    const url = "https://b.example/skills/a.example_a_shout";
+    expect((await client.invoke(url, { text: "hi" }, { fetch })).output).toBe("HI");
   });
 
   test("findSkills loads its ranker", async () => {

@@ -4,10 +4,12 @@ require("skill-sharing/engine");
 require("./entries.cjs").defineTests({
   client,
   provider: require("skill-sharing/provider"),
+  light: require("skill-sharing/provider-light"),
   registry: require("skill-sharing/registry"),
   tools: require("skill-sharing/tools"),
   node: require("skill-sharing/node"),
   openapi: require("skill-sharing/openapi"),
+  mcp: require("skill-sharing/mcp"),
 });
 
 test("a test can replace the global fetch", async () => {
