@@ -146,7 +146,7 @@ fn a_schema_that_cannot_be_applied_is_an_error_to_its_author_and_a_warning_to_a_
         (json!({ "minLength": "3" }), "malformed-keyword /inputs/0/schema/minLength"),
         (json!({ "anyOf": [{ "type": "text" }] }), "malformed-keyword /inputs/0/schema/anyOf/0/type"),
         (json!({ "pattern": "(" }), "invalid-schema /inputs/0/schema/pattern"),
-        (json!({ "patternProperties": { "(": true } }), "invalid-schema /inputs/0/schema/patternProperties"),
+        (json!({ "patternProperties": { "(": true } }), "invalid-schema /inputs/0/schema/patternProperties/("),
         (
             json!({ "oneOf": [{ "const": 1 }, { "const": 2 }, { "pattern": "(" }] }),
             "invalid-schema /inputs/0/schema/oneOf/2/pattern",
