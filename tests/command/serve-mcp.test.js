@@ -114,6 +114,9 @@ test("a call does not hang when the server dies and its helper keeps the pipes o
 test("a server that cannot be started or served is explained, and leaves no process", async () => {
   const { port } = new URL((await serve(() => new Response())).origin);
   const cases = [
+    [["absent.js"], 2, /Name the program that runs it, as in --mcp "node absent.js"/],
+    [["localhost:3000/mcp"], 2, /A URL must start with http/],
+    [["node", "server.js"], 2, /Put a command of several words in quotes/],
     [["absent-command"], 2, /Cannot start absent-command: no such file/],
     [["node 'open"], 2, /quote that is not closed/],
     [[" "], 2, /must be a URL or a command/],

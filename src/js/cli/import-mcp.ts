@@ -35,6 +35,15 @@ async function connectToUrl(client: Client, address: string, secrets: UpstreamSe
   }
 }
 
+/** For a word that was probably not meant as a program. */
+function hintFor(command: string): string {
+  if (/\.([cm]?[jt]s|py)$/.test(command)) {
+    const program = command.endsWith(".py") ? "python" : "node";
+    return ` Name the program that runs it, as in --mcp "${program} ${command}".`;
+  }
+  return /^(localhost|[\w-]+(\.[\w-]+)+)(:\d+|\/)/.test(command) ? " A URL must start with http:// or https://." : "";
+}
+
 async function connectToCommand(client: Client, line: string) {
   const [command, ...args] = splitWords(line);
   if (!command) throw new UsageError('--mcp must be a URL or a command, such as "node server.js".');
@@ -46,7 +55,7 @@ async function connectToCommand(client: Client, line: string) {
     await client.connect(transport, { timeout: START_MS });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall) {
-      throw new UsageError(`Cannot start ${command}: ${describeSystemError(error)}.`);
+      throw new UsageError(`Cannot start ${command}: ${describeSystemError(error)}.${hintFor(command)}`);
     }
     await transport.close();
     const how = await transport.ended;

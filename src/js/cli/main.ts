@@ -252,7 +252,8 @@ withImportOptions(
   .addHelpText("after", SERVE_KEY)
   .action(async (file, flags, command: Command) => {
     if ((file === undefined) === ((flags.openapi ?? flags.mcp) === undefined)) {
-      command.error("error: name one thing to serve: a module, --openapi or --mcp");
+      const hint = flags.mcp ? '. Put a command of several words in quotes, as in --mcp "node server.js".' : "";
+      command.error(`error: name one thing to serve: a module, --openapi or --mcp${hint}`);
     }
     if (file !== undefined)
       refuseFlags(
