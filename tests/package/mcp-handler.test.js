@@ -249,12 +249,13 @@ test("a long list comes in pages, and has the caller's key checked once for each
   assert.deepEqual([second.nextCursor, checks], [undefined, 2]);
 });
 
-test("it needs no generated code, and leaves the settings of the app's Zod alone", async () => {
+test("it never tries to generate code, and leaves the settings of the app's Zod alone", async () => {
   consumer.write(
     "strict.js",
     `import * as z from "zod";
     import app from "./samples/mcp-server.js";
     z.config(z.locales.fr());
+    globalThis.Function = new Proxy(Function, { construct: () => process.exit(1) });
     const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
     const body = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a_shout","arguments":{"text":"hi"}}}';
     const response = await app.fetch(new Request("${MCP_URL}", { method: "POST", headers, body }), { NAME: "A" });
