@@ -146,6 +146,36 @@ fn both_passes_give_the_same_fixes() {
     assert!(fixes > 2000, "{fixes}");
 }
 
+/// A slip in a member that a rule reads hides that rule's problem. Its fix would uncover the problem, so it is not certain.
+#[test]
+fn neither_pass_gives_a_fix_that_uncovers_a_broken_rule() {
+    let breaches = [
+        (r#""example.a.summarize-v1""#, r#""unqualified""#),
+        (r#""public""#, r#""restricted""#),
+        (r#""none""#, r#""custom""#),
+        (r#""none""#, r#""oauth2""#),
+        (r#""sentences""#, r#""text""#),
+        (r#""integer""#, r#""boolean""#),
+        (r#""application/json""#, r#""application/json", "schema": { "minimum": [] }"#),
+    ];
+    let mut fixes = 0;
+    for (sound, broken) in breaches {
+        assert!(SAMPLES[0].contains(sound), "{sound}");
+        let text = SAMPLES[0].trim().replacen(sound, broken, 1);
+        let root = json::parse(&text).unwrap();
+        for token in root.tokens().filter(|token| token.kind() == Kind::String) {
+            let (start, mut text) = (root.offset_of(token), text.clone());
+            text[start..start + token.text().len()].make_ascii_uppercase();
+            let (source, kind) = (Source::Bytes(text.as_bytes()), DocumentKind::Descriptor);
+            if let Some((root, fast)) = fast_pass(source, &text, kind, Audience::Author) {
+                assert_eq!(fast, thorough_pass(source, root, kind, Audience::Author), "{text}");
+                fixes += usize::from(fast.errors.iter().any(|error| error.fix.is_some()));
+            }
+        }
+    }
+    assert!(fixes > 100, "{fixes}");
+}
+
 /// Writes a few of the names and strings in capitals, and a few of the other scalars in quotes.
 fn misspell(rng: &mut Rng, text: &str) -> String {
     let root = json::parse(text).unwrap();

@@ -3,8 +3,7 @@
 use super::{formats::Format, mode::ValidationMode, schema_check::SchemaCheck, shape::Shape};
 use crate::{json::Scanner, limits};
 
-/// The members that no rule and no requirement reads. A name that is left out here only gets the slower check. If a
-/// rule comes to read one, the test that compares the fast pass with the thorough one fails.
+/// The members that no rule and no requirement reads. A name that is left out here only gets the slower check.
 const ISOLATED_MEMBERS: [&str; 22] = [
     "authorization_url",
     "backoff_ms",

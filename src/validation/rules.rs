@@ -1,4 +1,6 @@
 //! The rules that the schemas cannot state. They run on an object as soon as the schema check has read it.
+//!
+//! If a rule comes to read a member that `isolated_edits` lists, take that member off the list.
 
 use super::{
     context::Context, date, format_messages, formats::Format, object_members::ObjectMembers,
