@@ -6,6 +6,7 @@ const BENCHMARKS = [
   "worker-size",
   "validation",
   "start-up",
+  "discover",
   "schemas",
   "job",
   "limits",
