@@ -14,9 +14,9 @@ after(() => consumer.remove());
 test("exports the public names and no others", async () => {
   assert.equal(
     Object.keys(await consumer.load()).join(" "),
-    "SkillError beginAuthorization checkSchemas createClient discover finishAuthorization generateSigningKey " +
-      "getDescriptor getStatus inputSchema invoke isCompatible parseDescriptor serializeDescriptor signDocument " +
-      "submit validateDescriptor validateIndex validateInputs verifyDocument waitFor",
+    "SkillError beginAuthorization cancel checkSchemas connect createClient discover finishAuthorization " +
+      "generateSigningKey getDescriptor getStatus inputSchema invoke isCompatible parseDescriptor serializeDescriptor " +
+      "signDocument submit validateDescriptor validateIndex validateInputs verifyDocument waitFor",
   );
   for (const [file, names] of [
     ["provider.js", "createProvider d1Store denoKvStore generateSigningKey"],
