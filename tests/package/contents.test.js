@@ -19,10 +19,11 @@ test("exports the public names and no others", async () => {
       "signDocument submit validateDescriptor validateIndex validateInputs verifyDocument waitFor",
   );
   for (const [file, names] of [
-    ["provider.js", "createProvider d1Store denoKvStore generateSigningKey"],
+    ["provider.js", "createProvider d1Store defineSkill denoKvStore generateSigningKey"],
     ["registry.js", "createRegistry d1Store denoKvStore"],
   ]) {
-    assert.equal(Object.keys(await consumer.load(file)).join(" "), `SkillError ${names} memoryStore`);
+    const expected = `SkillError ${names} memoryStore postgresStore sqliteStore`;
+    assert.equal(Object.keys(await consumer.load(file)).join(" "), expected);
   }
   assert.equal(Object.keys(await consumer.load("tools.js")).join(" "), "SkillError findSkills toAiSdk toTools");
 });
