@@ -5,8 +5,8 @@ import { fail, run } from "./commands.js";
 const BENCHMARKS = [
   "worker-size",
   "validation",
-  "start-up",
   "discover",
+  "start-up",
   "schemas",
   "job",
   "limits",
