@@ -16,12 +16,13 @@ pub async fn warn_of_schema_violations(session: &Session<'_, impl Host>, executi
     else {
         return;
     };
+    let name = &|| String::from("The output");
     let subject =
-        Subject { value: output.as_json(), pointer: "/output", name: "The output", severity: Severity::Warning };
+        Subject { value: output.as_json(), path: Path::Written("/output"), name, severity: Severity::Warning };
     let mut report = Report::new();
-    if session.until_deadline(checker.apply(schema, &subject, &mut report)).await.is_none() {
+    if session.until_deadline(checker.apply(schema, None, &subject, &mut report)).await.is_none() {
         let skipped = Skipped::NoEngine("the deadline passed first".into());
-        report.warning(output.text(), &Path::Written(subject.pointer), &|_| skipped.warning(subject.name));
+        report.warning(output.text(), &subject.path, &|_| skipped.warning(&name()));
     }
     for warning in report.finish(None).warnings {
         execution.warn(&warning, &session.secrets);

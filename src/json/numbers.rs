@@ -21,5 +21,6 @@ pub fn print(number: f64) -> String {
 
 /// `text` is a JSON number. A number beyond a double's range reads as infinity.
 pub fn read(text: &str) -> f64 {
-    text.parse::<u32>().map_or_else(|_| read_any(text), f64::from)
+    // Such a cast rounds to the nearest double, as JavaScript does.
+    text.parse::<u64>().map_or_else(|_| read_any(text), |whole| whole as f64)
 }

@@ -48,6 +48,8 @@ pub struct Parameter {
     pub default: Option<OwnedJson>,
     pub description: OwnedJson,
     pub schema: Option<OwnedJson>,
+    /// Whether the schema needs the engine, if it is known to be well formed. A provider finds that out only once.
+    pub needs_engine: Option<bool>,
 }
 
 pub struct Auth {
@@ -120,6 +122,7 @@ impl Parameter {
             default: fields.present("default").map(Json::to_owned_json),
             description: fields.get("description").to_owned_json(),
             schema: fields.present("schema").map(Json::to_owned_json),
+            needs_engine: None,
         }
     }
 }

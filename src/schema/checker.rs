@@ -22,14 +22,20 @@ pub struct Checker<'h, H> {
 
 impl<H: SchemaEngine> Checker<'_, H> {
     /// Reports how the value breaks the schema. If the schema cannot be applied, it warns of that and returns why.
+    /// `needs_engine` is given only for a schema that has been classified already, and found well formed.
     pub async fn apply<'a>(
         &self,
         schema: Json<'_>,
+        needs_engine: Option<bool>,
         subject: &Subject<'_, 'a>,
         report: &mut Report<'a>,
     ) -> Option<Skipped> {
         let mut malformed = Report::with_limits(1, 0);
-        let class = classify(schema, &Path::Root, self.budget, Severity::Error, &mut malformed);
+        let class = match needs_engine {
+            Some(false) => Ok(SchemaClass::Plain),
+            Some(true) => Ok(SchemaClass::NeedsEngine),
+            None => classify(schema, &Path::Root, self.budget, Severity::Error, &mut malformed),
+        };
         let checked = match malformed.finish(None).errors.pop() {
             Some(problem) => Err(Skipped::Malformed(Box::new(problem))),
             None => {
@@ -41,7 +47,7 @@ impl<H: SchemaEngine> Checker<'_, H> {
             }
         };
         let skipped = checked.err()?;
-        report.warning(subject.value.text(), &Path::Written(subject.pointer), &|_| skipped.warning(subject.name));
+        report.warning(subject.value.text(), &subject.path, &|_| skipped.warning(&(subject.name)()));
         Some(skipped)
     }
 

@@ -17,9 +17,9 @@ use crate::{
 /// A value to check, and how diagnostics name it.
 pub struct Subject<'s, 'a> {
     pub value: Json<'a>,
-    pub pointer: &'s str,
-    /// Such as `The input "text"`.
-    pub name: &'s str,
+    pub path: Path<'s>,
+    /// Gives words such as `The input "text"`. A valid value never needs them.
+    pub name: &'s dyn Fn() -> String,
     pub severity: Severity,
 }
 
@@ -43,9 +43,9 @@ impl<'a> Violation<'a, '_> {
             "required" => (self.value.opening(), Path::Written(self.pointer).member(&name).to_string()),
             _ => (self.value.text(), self.pointer.into()),
         };
-        report.add(subject.severity, span, &Path::Written(&format!("{}{within}", subject.pointer)), &|_| {
+        report.add(subject.severity, span, &Path::Written(&format!("{}{within}", subject.path)), &|_| {
             let at = if within.is_empty() { "" } else { " at " };
-            self.describe(&format!("{}{at}{}", subject.name, printable(&within)))
+            self.describe(&format!("{}{at}{}", (subject.name)(), printable(&within)))
         });
     }
 

@@ -30,7 +30,8 @@ pub async fn check_embedded_schemas<'a>(
         let [Some(schema), default] = owner.pick(["schema", "default"]) else { continue };
         let name = &format!("{pointer}/default");
         let default = default.filter(|default| default.kind() != Kind::Null);
-        let default = default.map(|value| Subject { value, pointer: name, name, severity: Severity::Error });
+        let (path, name) = (Path::Written(name), &|| name.clone());
+        let default = default.map(|value| Subject { value, path, name, severity: Severity::Error });
         checker
             .check_definition(schema, &Path::Written(&pointer).member("schema"), default.as_ref(), &mut report)
             .await;

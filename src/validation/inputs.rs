@@ -90,11 +90,12 @@ impl<'a> Inputs<'a> {
         let mut report = Report::new();
         let MatchedInputs { values, given } = self.match_parameters(object, parameters, &mut report);
         let mut skipped = Vec::new();
-        for (Parameter { name, schema, .. }, value) in given {
+        for (Parameter { name, schema, needs_engine, .. }, value) in given {
             let (Some(checker), Some(schema)) = (&checker, schema) else { continue };
-            let pointer = &Path::Root.member(name).to_string();
-            let subject = Subject { value, pointer, name: &subject(name), severity: Severity::Error };
-            skipped.extend(checker.apply(schema.as_json(), &subject, &mut report).await.map(|why| (&**name, why)));
+            let path = Path::Root.member(name);
+            let subject = Subject { value, path, name: &|| subject(name), severity: Severity::Error };
+            let why_skipped = checker.apply(schema.as_json(), *needs_engine, &subject, &mut report).await;
+            skipped.extend(why_skipped.map(|why| (&**name, why)));
         }
         CheckedInputs { values, findings: report.finish(None), skipped, reason: Reason::InvalidInputs }
     }

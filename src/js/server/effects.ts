@@ -98,7 +98,8 @@ export class Effects<Options extends ServerOptions> {
   }
 
   respond(status: number, headers: Record<string, string>, body: BodyInit | undefined): void {
-    this.#respond?.(new Response(body, { status, headers }));
+    // The same object is given for many responses, and Node's adapters write into the one that they get.
+    this.#respond?.(new Response(body, { status, headers: { ...headers } }));
   }
 
   get(keys: string[], timeoutMs: number): Promise<(string | undefined)[] | null> {

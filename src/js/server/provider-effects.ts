@@ -20,9 +20,10 @@ import { discard, outcomeOfOutput } from "./output.js";
 import { OWN_CHECKS, type SkillWithChecks, shortened } from "./own-checks.js";
 import { progressOfRun } from "./progress.js";
 import { refusalOf } from "./refusal.js";
+import { Context } from "./run-context.js";
 import { publicKeys } from "./signing.js";
 import { runTask } from "./task.js";
-import type { Principal, ProviderEvent, ProviderOptions, RunContext } from "./types.js";
+import type { Principal, ProviderEvent, ProviderOptions } from "./types.js";
 
 /** A timer set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -110,7 +111,9 @@ export class ProviderEffects extends Effects<ProviderOptions> {
       if (isInline && skill.abortOnDisconnect) stopWatching = this.#abortOnDisconnect(execution);
       const inputs = this.#checkedInputs ? this.#checkedInputs.value : JSON.parse(job.inputs);
       this.#checkedInputs = undefined;
-      const output = await skill.run(inputs, this.#contextOf(job, execution));
+      // Nobody can poll an inline call.
+      const progress = isInline ? () => {} : progressOfRun(execution, this);
+      const output = await skill.run(inputs, new Context(job, execution, this.request, progress));
       if (execution.isClosed) {
         discard(output);
         this.#outcome = UNWANTED;
@@ -129,23 +132,6 @@ export class ProviderEffects extends Effects<ProviderOptions> {
     if (!isInline) executions.stop(executionId);
     stopWatching?.();
     this.#onOutcome?.();
-  }
-
-  #contextOf({ caller, context, mandateRef, executionId, isInline }: Job, execution: LocalExecution): RunContext {
-    const members = {
-      principal: this.#principal,
-      caller: JSON.parse(caller),
-      context: context ? JSON.parse(context) : {},
-      ...(mandateRef && { mandateRef }),
-      executionId,
-      // Nobody can poll an inline call.
-      progress: isInline ? () => {} : progressOfRun(execution, this),
-      get signal() {
-        return execution.signal;
-      },
-    };
-    // The request holds the caller's credentials, so it stays out of a context that is logged, copied or returned.
-    return Object.defineProperty(members, "request", { value: this.request }) as RunContext;
   }
 
   #abortOnDisconnect(execution: LocalExecution): () => void {

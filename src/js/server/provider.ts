@@ -19,12 +19,16 @@ import type { Principal, ProviderOptions, Skill, SkillProvider } from "./types.j
 
 type OptionsFor<Env> = ProviderOptions | ((env: Env) => ProviderOptions);
 
+/** About how much of wasm's memory a skill takes. */
+const bytesKeptFor = (definition: string) => 3 * definition.length + 1500;
+
 function build(given: ProviderOptions, executions: LocalExecutions, hasEngine: boolean): BuiltProvider {
   const checked = coreOptions(given, hasEngine);
   const operator = new Effects(given);
   // These come first, because such a schema may also be what makes its skill invalid.
   for (const error of librarySchemaErrors(given.skills)) operator.notifyOperator(error);
-  const core = inCore(() => new WasmProvider(checked));
+  const expectedBytes = checked.skills.reduce((sum, { definition }) => sum + bytesKeptFor(definition), 0);
+  const core = inCore(() => new WasmProvider(checked, expectedBytes));
   for (const warning of core.warnings()) operator.report(warning);
   // The skills are copied, because the core refers to each by its position.
   return { core, options: { ...given, skills: [...given.skills] }, executions };

@@ -25,7 +25,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn url(this: &Effects) -> String;
     #[wasm_bindgen(method)]
-    pub fn header(this: &Effects, name: &str) -> Option<String>;
+    pub fn header(this: &Effects, name: &JsString) -> Option<String>;
     #[wasm_bindgen(method, js_name = isBodyUsed)]
     pub fn is_body_used(this: &Effects) -> bool;
     /// Resolves to a `Uint8Array`, or to undefined if the body is too large.

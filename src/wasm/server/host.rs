@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::{
     copying,
     effects::{Effects, JsOutcome, OutcomeKind},
+    headers,
     task::{PromiseSlot, Task},
 };
 use crate::{
@@ -113,7 +114,7 @@ impl IncomingRequest for ServerHost {
     }
 
     fn header(&self, name: &str) -> Option<String> {
-        self.effects.header(name)
+        self.effects.header(&headers::name_to_js(name))
     }
 
     fn is_body_used(&self) -> bool {
@@ -134,7 +135,7 @@ impl IncomingRequest for ServerHost {
             Some(Body::Bytes(bytes)) => Uint8Array::from(bytes.as_slice()).into(),
             None => JsValue::UNDEFINED,
         };
-        self.effects.respond(response.status, to_js(&response.headers), body);
+        self.effects.respond(response.status, headers::to_object(response.headers), body);
     }
 }
 

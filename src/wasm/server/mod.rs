@@ -9,5 +9,6 @@ mod registry;
 
 mod copying;
 mod effects;
+mod headers;
 mod host;
 mod task;

@@ -13,6 +13,7 @@ use super::{
     task::Task,
 };
 use crate::{
+    memory,
     model::ExecutionStatus,
     server::provider::{self, ProgressReport, Provider, ProviderOptions},
     wasm::convert::{from_js, to_js},
@@ -24,7 +25,11 @@ pub struct WasmProvider(Rc<Provider>);
 #[wasm_bindgen]
 impl WasmProvider {
     #[wasm_bindgen(constructor)]
-    pub fn new(#[wasm_bindgen(unchecked_param_type = "ProviderOptions")] options: JsValue) -> Result<Self, JsValue> {
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "ProviderOptions")] options: JsValue,
+        expected_bytes: usize,
+    ) -> Result<Self, JsValue> {
+        memory::grow_once(expected_bytes);
         Ok(Self(Rc::new(Provider::new(from_js::<ProviderOptions>(options)?)?)))
     }
 

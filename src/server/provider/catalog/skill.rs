@@ -58,8 +58,11 @@ impl PublishedSkill {
         let descriptor = OwnedJson::from_text(text.descriptor(SAMPLE_BASE_URL, true));
         check_descriptor(&descriptor, &summary, position)?;
 
-        let Skill { id, capability_type, access, auth, parameters, endpoint, output_type, .. } =
+        let Skill { id, capability_type, access, auth, mut parameters, endpoint, output_type, .. } =
             Skill::read(descriptor.as_json());
+        if !options.has_own_check {
+            parameters.iter_mut().for_each(|input| input.needs_engine = input.schema.as_ref().and_then(needs_engine));
+        }
         let skill = Self {
             position,
             id,
@@ -88,13 +91,8 @@ impl PublishedSkill {
 
     /// Without the engine, such a schema could only be skipped, which would let any value through.
     fn require_plain_schemas(&self) -> Result<(), SkillError> {
-        let is_plain = |schema: &OwnedJson| {
-            let (budget, mut report) = (Budget::for_one_call(), Report::with_limits(0, 0));
-            classify(schema.as_json(), &Path::Root, &budget, Severity::Error, &mut report) == Ok(SchemaClass::Plain)
-        };
-        let Some(input) = self.parameters.iter().find(|input| !input.schema.as_ref().is_none_or(is_plain)) else {
-            return Ok(());
-        };
+        let is_plain = |input: &Parameter| input.schema.is_none() || input.needs_engine == Some(false);
+        let Some(input) = self.parameters.iter().find(|input| !is_plain(input)) else { return Ok(()) };
         Err(self.unusable(&format!(
             "has a schema for its input {} that needs the engine, as keywords such as \"pattern\" do. \
              Import createProvider from \"skill-sharing/provider\", or write the skill with defineSkill",
@@ -151,6 +149,13 @@ impl PublishedSkill {
     pub(super) fn unusable(&self, problem: &str) -> SkillError {
         SkillError::new(Code::Validation, Reason::InvalidDocument, format!("The skill {} {problem}.", quote(&self.id)))
     }
+}
+
+/// Returns `None` for a schema that is malformed, or too large to classify.
+fn needs_engine(schema: &OwnedJson) -> Option<bool> {
+    let (budget, mut report) = (Budget::for_one_call(), Report::with_limits(0, 0));
+    let class = classify(schema.as_json(), &Path::Root, &budget, Severity::Error, &mut report).ok()?;
+    (class != SchemaClass::Malformed).then_some(class == SchemaClass::NeedsEngine)
 }
 
 fn check_descriptor(descriptor: &OwnedJson, summary: &Summary, position: usize) -> Result<(), SkillError> {
