@@ -150,12 +150,16 @@ export default {
   },
 
   async "a call that is accepted, and whose first polls fail, still gets a handle"() {
-    let poll = () => new Response("Down", { status: 502 });
-    const answer = ({ method }) => (method === "POST" ? Response.json(accepted.json) : poll());
-    const { call, check } = await scripted(answer, { waitMs: 200 });
-    const { handle } = await call(INPUTS);
-    poll = () => Response.json({ execution_id: "e1", status: "completed", output: 7 });
-    expect(await check({ handle })).to.equal(7);
+    // Only the first of these is a failure that polling tries again.
+    const failures = [502, 401, 404, 200].map(async (status) => {
+      let poll = () => new Response("<html>Down</html>", { status });
+      const answer = ({ method }) => (method === "POST" ? Response.json(accepted.json) : poll());
+      const { call, check } = await scripted(answer, { waitMs: 500 });
+      const { handle } = await call(INPUTS);
+      poll = () => Response.json({ execution_id: "e1", status: "completed", output: 7 });
+      expect(await collect(check, { handle })).to.equal(7);
+    });
+    await Promise.all(failures);
   },
 
   async "an output that takes longer to fetch than any one check still arrives"() {

@@ -12,16 +12,16 @@ import { startWorker } from "../harness/workerd.js";
 const descriptor = descriptorAt("https://a.example", { endpoint: { timeout_ms: 86_400_000 } });
 const found = await discover("a.example/skill", { fetch: () => Response.json(descriptor) });
 
-/** The tools of an inline skill whose calls all end, with this output, when `finish` is called. */
+/** The tools of an inline skill whose calls all end after their handles are given, with this output or `ending`. */
 async function heldBack(output) {
   const replies = [];
   const fetch = () => new Promise((resolve) => replies.push(resolve));
   const [call, check] = await toTools(found, { fetch, waitMs: 0 });
   return {
-    async start(count) {
+    async start(count, ending = { status: "completed", output }) {
       const handles = await Promise.all(Array.from({ length: count }, async () => (await call.execute(INPUTS)).handle));
       while (replies.length < count) await pause(5);
-      for (const reply of replies.splice(0)) reply(Response.json({ execution_id: "e1", status: "completed", output }));
+      for (const reply of replies.splice(0)) reply(Response.json({ execution_id: "e1", ...ending }));
       await pause(100);
       return handles;
     },
@@ -36,6 +36,15 @@ test("the newest thousand handles are kept, and one that was collected goes firs
   await start(2);
   for (const handle of [oldest, collected]) await fails(check(handle), "SKILL_NOT_FOUND", "not-listed");
   assert.equal(await check(second), "done");
+});
+
+test("a failure that the model was told of goes before an output that it has yet to collect", async () => {
+  const { start, check } = await heldBack("done");
+  const [waiting] = await start(999);
+  const [failed] = await start(1, { status: "failed", error: { code: "EXECUTION_FAILED", message: "No ink" } });
+  await fails(check(failed), "EXECUTION_FAILED", "provider");
+  await start(1);
+  assert.equal(await check(waiting), "done");
 });
 
 test("the outputs that are kept have a limit", async () => {

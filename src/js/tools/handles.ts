@@ -16,7 +16,7 @@ const MOST_BYTES = 32 * 1024 * 1024;
 interface Kept {
   call: SlowCall;
   bytes: number;
-  /** The model has been given its output. */
+  /** The model has been given its output, or told of its failure. */
   isDelivered: boolean;
 }
 
@@ -44,7 +44,10 @@ export class Handles {
     if (!kept) throw unknownHandle();
     this.#kept.delete(handle);
     this.#kept.set(handle, kept);
-    const result = await kept.call.check(this.waitMs, options);
+    const result = await kept.call.check(this.waitMs, options).catch((error) => {
+      kept.isDelivered ||= error instanceof SkillError && kept.call.hasEnded;
+      throw error;
+    });
     if (!result) return { pending: true, handle };
     kept.isDelivered = true;
     return { tool: kept.call.tool, result };

@@ -37,6 +37,11 @@ export class SlowCall {
     this.#deadline = performance.now() + (defaults.timeoutMs ?? ownMs);
   }
 
+  /** Whether the output or the failure of the work is known. */
+  get hasEnded(): boolean {
+    return this.#outcome !== undefined;
+  }
+
   /** Sends the call. Like `check`, it returns `undefined` if the work is still going on after `waitMs`. */
   async start(inputs: object | undefined, waitMs: number, options: CallOptions): Promise<Result | undefined> {
     const until = performance.now() + waitMs;
@@ -55,8 +60,14 @@ export class SlowCall {
       sending.stop();
       throw reason;
     });
-    if (this.#execution && isFinal(this.#execution)) await this.#ask(this.#execution, until, signal);
-    return this.#follow(until, { signal, onEvent: options.onEvent });
+    try {
+      if (this.#execution && isFinal(this.#execution)) await this.#ask(this.#execution, until, signal);
+      return await this.#follow(until, { signal, onEvent: options.onEvent });
+    } catch (error) {
+      // Only the asking failed. The work goes on, and without a handle its result would be lost.
+      if (error instanceof SkillError && error.reason !== "deadline" && !this.hasEnded) return undefined;
+      throw error;
+    }
   }
 
   async check(waitMs: number, options: CallOptions): Promise<Result | undefined> {
@@ -71,7 +82,7 @@ export class SlowCall {
       const isAnswered = !this.#execution || (await this.#ask(this.#execution, until, signal));
       return isAnswered ? await this.#follow(until, { signal, onEvent: options.onEvent }) : undefined;
     } catch (error) {
-      throw error instanceof SkillError && !this.#outcome ? reworded(error, `${error.message}\n${CHECK_LATER}`) : error;
+      throw error instanceof SkillError && !this.hasEnded ? reworded(error, `${error.message}\n${CHECK_LATER}`) : error;
     }
   }
 
@@ -96,7 +107,7 @@ export class SlowCall {
     } finally {
       if (!mayGoOn || signal?.aborted) asking.stop();
     }
-    return isAnswered || this.#outcome !== undefined;
+    return isAnswered || this.hasEnded;
   }
 
   /** Polls for what is left of the wait, and then says how the call stands. */
