@@ -174,7 +174,22 @@ test("a secret goes only to the origin that was typed, unless --origin adds one"
   const { stdout: input } = await run(["invoke", open, ...HI, "--no-wait"], WITH_KEY);
   await run(["wait", "-"], { ...WITH_KEY, input });
   assert.deepEqual(keysSeen(), [undefined, undefined]);
-  assert.match((await run(["invoke", locked, ...HI])).stderr, /Set SKILL_SHARING_API_KEY/);
+});
+
+test("with no secret, the advice names the variables and not the library's options", async () => {
+  const oauth2 = { authorization_url: "https://a.example/authorize", token_url: "https://a.example/token", scopes: {} };
+  for (const auth of [
+    { type: "api_key" },
+    { type: "oauth2", oauth2 },
+    { type: "custom", custom: { instructions: "Ask", parameters: [] } },
+  ]) {
+    const { origin } = await serve(() => Response.json(descriptorAt(origin, { access: "restricted", auth })));
+    const { stderr } = await run(["invoke", `${origin}/skill`, ...HI]);
+    assert.match(
+      stderr,
+      /^error: .*needs credentials\. None were given[^{]*\.\n  hint: Set SKILL_SHARING_API_KEY.*\n$/,
+    );
+  }
 });
 
 test("control characters from a document or a reply never reach the terminal", async () => {

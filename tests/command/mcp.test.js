@@ -65,6 +65,13 @@ test("skills are listed and called, a slow and a failing one among them", async 
   await assert.rejects(call("a_absent"), /no tool a_absent/);
 });
 
+test("with no secret, the model can tell its user which variable to set", async (t) => {
+  const { origin } = await serve(providing(RESTRICTED, { authenticate }).fetch);
+  const client = await connect(t, [origin]);
+  const { content } = await client.callTool({ name: "com_example_shout-v1", arguments: { text: "hi" } });
+  assert.match(content[0].text, /^[^{]*did not run[^{]*Set SKILL_SHARING_API_KEY[^{]*$/);
+});
+
 test("a call that the host cancels stops polling", async (t) => {
   const server = await hosting();
   const [client, controller] = [await connect(t, [server.origin]), new AbortController()];

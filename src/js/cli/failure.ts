@@ -19,6 +19,17 @@ const FLAG_HINTS: [RegExp, string][] = [
   [/confirmUnverified/, "Here confirmUnverified is --allow-unverified."],
 ];
 
+/** Advice that shows the library's `credentials` as code, which is of no use on a command line. */
+const CREDENTIALS_AS_CODE = /( Pass|, so pass) credentials: \{.*?\.(?=\s|$)/;
+
+/** Returns the message without that advice, and the hints that go with it. */
+export function inCommandTerms({ message }: SkillError): { message: string; hints: string[] } {
+  return {
+    message: message.replace(CREDENTIALS_AS_CODE, (_, start) => (start === " Pass" ? "" : ".")),
+    hints: FLAG_HINTS.filter(([words]) => words.test(message)).map(([, hint]) => hint),
+  };
+}
+
 export function errorAsJson(error: Error): object {
   if (!(error instanceof SkillError)) return { code: "USAGE_ERROR", message: error.message };
   const { code, reason, message, mayHaveRun, status, url, details, retry, execution } = error;
@@ -26,12 +37,14 @@ export function errorAsJson(error: Error): object {
 }
 
 export function printError(error: Error): void {
-  stderr.line(`${stderr.colors.red("error:")} ${printable(error.message.trimEnd())}`);
+  const { message, hints } =
+    error instanceof SkillError ? inCommandTerms(error) : { message: error.message, hints: [] };
+  stderr.line(`${stderr.colors.red("error:")} ${printable(message.trimEnd())}`);
   if (!(error instanceof SkillError)) return;
   const hasDiagnostics = ["invalid-document", "invalid-inputs"].includes(error.reason) && Array.isArray(error.details);
   if (hasDiagnostics) printProblems(stderr, (error.details as Diagnostic[]).slice(1));
   else if (error.details !== undefined) stderr.line(`  details: ${toJson(error.details, 0).slice(0, 2000)}`);
-  for (const [words, hint] of FLAG_HINTS) if (words.test(error.message)) stderr.line(`  hint: ${hint}`);
+  for (const hint of hints) stderr.line(`  hint: ${hint}`);
   if (error.execution && !["completed", "failed", "timeout"].includes(error.execution.status)) {
     stderr.line("It may still be running. To resume, save the next line and pass that file to: skill-sharing wait");
     stderr.line(toJson(error.execution, 0));

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { type Execution, SkillError, type SkillEvent } from "../load-inline.js";
 import type { Answer, ModelTool, RunSkill } from "../tools/model-tools.js";
-import { printAnyError } from "./failure.js";
+import { inCommandTerms, printAnyError } from "./failure.js";
 import type { Catalog } from "./mcp-catalog.js";
 import { refuseLostDigits } from "./mcp-numbers.js";
 import { ProgressRelay } from "./mcp-progress.js";
@@ -48,7 +48,8 @@ export function serverOf(catalog: Catalog, version: string): Server {
       return present(await tool.run(params.arguments, { signal, onEvent: relay.onEvent }));
     } catch (error) {
       if (!(error instanceof SkillError)) throw error;
-      return errorResult(error.message);
+      const { message, hints } = inCommandTerms(error);
+      return errorResult([message, ...hints.map((hint) => `For the user: ${hint}`)].join("\n"));
     } finally {
       relay.stop();
     }
