@@ -6,18 +6,14 @@ import { licencesOf } from "./licences.js";
 const SOURCE = "src/js/mcp/server";
 const OUTPUT = "dist/js/mcp/server";
 
-/** @type {import("esbuild").Plugin} The files that are shared with the command line are bundled, as they use the SDK. */
+/** @type {import("esbuild").Plugin} */
 const leaveThePackageOut = {
   name: "leave the package out",
   setup(build) {
     build.onResolve({ filter: /^\.\.\/.*\.js$/ }, ({ path: name, resolveDir }) => {
       const file = path.relative("src/js", path.resolve(resolveDir, name)).replaceAll(path.sep, "/");
-      return /^(\.\.|cli)\//.test(file) ? undefined : { path: `../../${file}`, external: true };
+      return file.startsWith("../") ? undefined : { path: `../../${file}`, external: true };
     });
-    // Those files want one function of this one, whose other parts take hold of Node's standard output.
-    build.onLoad({ filter: /[/\\]js[/\\]cli[/\\]terminal\.ts$/ }, () => ({
-      contents: "export const clipped = (text, most) => text.slice(0, most);",
-    }));
   },
 };
 

@@ -1,10 +1,10 @@
 // The tools that `skill-sharing mcp` serves without `--search`: one for each skill. The list grows as targets answer.
 import { type ClientOptions, type Discovery, SkillError, createClient } from "../load-inline.js";
+import { MESSAGE_BYTES, bytesOf } from "../mcp/results.js";
 import { type Loaded, Loader } from "../tools/loading.js";
 import { type ModelTool, type RunSkill, modelToolOf } from "../tools/model-tools.js";
 import { type Style, toolOf } from "../tools/skill-tool.js";
 import type { Imported } from "./mcp-openapi.js";
-import { MESSAGE_BYTES, bytesOf } from "./mcp-results.js";
 import { type Target, readTargets } from "./mcp-targets.js";
 import { printSkipped } from "./problems.js";
 import { stderr } from "./terminal.js";

@@ -1,4 +1,5 @@
 // The MCP endpoint that `serve` adds to a provider.
+import { refusal } from "../mcp/refusal.js";
 import type { Handler } from "../server/types.js";
 import { printAnyError } from "./failure.js";
 
@@ -18,7 +19,6 @@ export function mcpEndpoint(provider: Handler<unknown>, hasKey?: (request: Reque
 }
 
 function keyNeeded(): Response {
-  const error = { code: -32000, message: "Send the key of skill-sharing serve, as X-API-Key or as a Bearer token." };
   const headers = { "www-authenticate": 'Bearer realm="skills"' };
-  return Response.json({ jsonrpc: "2.0", id: null, error }, { status: 401, headers });
+  return refusal(401, "Send the key of skill-sharing serve, as X-API-Key or as a Bearer token.", headers);
 }

@@ -1,6 +1,7 @@
 // Tools in the form that the AI SDK (the package `ai`, version 6) takes. Nothing of it is imported.
 import { rule } from "../rules.js";
 import type { InputSchema } from "../types.js";
+import { base64Of, imageTypeOf, startOf } from "./files.js";
 import { isObject } from "./keywords.js";
 import { mediaTypeOf } from "./output.js";
 import type { ExecuteOptions, Tool } from "./types.js";
@@ -10,16 +11,6 @@ const SDK_SCHEMA = Symbol.for("vercel.ai.schema");
 
 /** In characters of base64. Anthropic's API refuses the whole request for an image past 5 MiB of them. */
 const LARGEST_SHOWN = 5_000_000;
-const BYTES_AT_ONCE = 8192;
-
-/** The files that models read, by how their bytes begin. An API refuses a file that is not of the type it is given as. */
-const SIGNATURES = new Map([
-  ["image/png", /^\x89PNG/],
-  ["image/jpeg", /^\xff\xd8\xff/],
-  ["image/gif", /^GIF8[79]a/],
-  ["image/webp", /^RIFF.{4}WEBP/s],
-  ["application/pdf", /^%PDF-/],
-]);
 const TEXT_TYPE = /[/+-](xml|yaml|ndjson|csv)$/;
 
 /** A file that a skill returned. The SDK stores and streams results as JSON, which has no bytes. */
@@ -99,11 +90,7 @@ function sdkTool({ title, description, strict, inputSchema, execute }: Tool): Ai
 }
 
 function fileOf(bytes: Uint8Array): AiSdkFile {
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += BYTES_AT_ONCE) {
-    binary += String.fromCharCode(...bytes.subarray(start, start + BYTES_AT_ONCE));
-  }
-  return { type: "file", mediaType: mediaTypeOf(bytes), base64: btoa(binary) };
+  return { type: "file", mediaType: mediaTypeOf(bytes), base64: base64Of(bytes) };
 }
 
 /** A skill's JSON may look like a file by chance, and must then at least be readable as one. */
@@ -116,8 +103,8 @@ function isFile(output: unknown): output is AiSdkFile {
 
 function showFile({ mediaType: declared, base64: data }: AiSdkFile): ModelOutput {
   if (data.length <= LARGEST_SHOWN) {
-    const start = atob(data.slice(0, 16));
-    const [mediaType] = [...SIGNATURES].find(([, signature]) => signature.test(start)) ?? [];
+    // An API refuses a file that is not of the type it is given as, so the bytes decide.
+    const mediaType = startOf(data).startsWith("%PDF-") ? "application/pdf" : imageTypeOf(data);
     if (mediaType) {
       const type = mediaType.startsWith("image/") ? "image-data" : "file-data";
       return { type: "content", value: [{ type, data, mediaType }] };

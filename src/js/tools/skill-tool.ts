@@ -11,6 +11,9 @@ import { type Dialect, adaptInputs } from "./dialects.js";
 import { type Naming, nameOf } from "./names.js";
 import type { ToolDefinition } from "./types.js";
 
+/** A cancellation has its own time, so that it is still sent if the host leaves just after asking for it. */
+const CANCEL_MS = 5000;
+
 /** How skills are shown to a model. */
 export interface Style extends Naming {
   /** Says that skills of several providers stand together, so that ids are not unique. */
@@ -29,7 +32,7 @@ export interface SkillTool {
   getStatus(execution: Execution, options: CallOptions): Promise<Status>;
   waitFor(execution: Execution, options: CallOptions): Promise<Result>;
   /** Cancels an execution that this tool has started, with the same credentials. */
-  cancel(execution: Execution, signal: AbortSignal): Promise<unknown>;
+  cancel(execution: Execution): Promise<unknown>;
 }
 
 export type DescribedSkill = SkillEntry & { descriptor: SkillDescriptor };
@@ -59,7 +62,7 @@ export async function toolOf(client: Client, skill: DescribedSkill, style: Style
     submit: (inputs, options) => explained(() => client.submit(skill, restore(inputs), options)),
     getStatus: (execution, options) => explained(() => client.getStatus(execution, options)),
     waitFor: (execution, options) => explained(() => client.waitFor(execution, options)),
-    cancel: (execution, signal) => client.cancel(execution, { signal }),
+    cancel: (execution) => client.cancel(execution, { signal: AbortSignal.timeout(CANCEL_MS) }),
   };
 }
 

@@ -5,7 +5,7 @@ import { createMcpHandler, readRequestBody } from "@modelcontextprotocol/server"
 import type { Setting } from "../handler.js";
 import { Caller, Refused } from "./caller.js";
 import { allowedOrigin, preflight, withCors } from "./origins.js";
-import { refusal } from "./refusal.js";
+import { refusal } from "../refusal.js";
 import { serverFor } from "./tools.js";
 
 const PARSE_ERROR = -32700;

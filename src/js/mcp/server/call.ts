@@ -1,27 +1,22 @@
 // Runs a skill for an MCP host: passes progress and cancellation on, and turns the outcome into a tool's result.
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
-import { refuseLostDigits } from "../../cli/mcp-numbers.js";
-import { ProgressRelay } from "../../cli/mcp-progress.js";
-import { errorResult, resultOf } from "../../cli/mcp-results.js";
 import { SkillError } from "../../error.js";
 import type { SkillTool } from "../../tools/skill-tool.js";
 import type { Execution, SkillEvent } from "../../types.js";
 import type { Setting } from "../handler.js";
-
-const CANCEL_MS = 5000;
+import { refuseLostDigits } from "../numbers.js";
+import { ProgressRelay } from "../progress.js";
+import { errorResult, resultOf } from "../results.js";
 
 export async function call(
   tool: SkillTool,
   inputs: object | undefined,
-  { signal: hangUp, notify, _meta }: ServerContext["mcpReq"],
+  request: ServerContext["mcpReq"],
   { era, setting }: { era: "modern" | "legacy"; setting: Setting },
 ): Promise<CallToolResult> {
+  const hangUp = request.signal;
   if (hangUp.aborted) return errorResult("The host hung up, so the skill did not run.");
-  const progressToken = _meta?.progressToken;
-  const relay = new ProgressRelay((progress) => {
-    if (progressToken === undefined) return;
-    notify({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(() => {});
-  });
+  const relay = new ProgressRelay(request);
 
   // The waiting ends only once the provider has named the execution, or a hang-up just before that could not cancel it.
   const waiting = new AbortController();
@@ -43,7 +38,7 @@ export async function call(
     if (error instanceof SkillError) return errorResult(error.message);
     if (!execution || !waiting.signal.aborted) throw error;
     // Hanging up is how a modern host cancels. The earlier revisions say that it must not be taken so.
-    if (era === "modern") await tool.cancel(execution, AbortSignal.timeout(CANCEL_MS)).catch(setting.notifyOperator);
+    if (era === "modern") await tool.cancel(execution).catch(setting.notifyOperator);
     return errorResult("The host hung up.");
   } finally {
     relay.stop();

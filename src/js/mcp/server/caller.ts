@@ -4,7 +4,7 @@ import { type Client, createClient } from "../../client.js";
 import type { SkillDescriptor, SkillIndex, SkillIndexEntry } from "../../documents.js";
 import { newRequest } from "../../server/new-request.js";
 import type { Setting } from "../handler.js";
-import { refusal } from "./refusal.js";
+import { refusal } from "../refusal.js";
 
 const INDEX_PATH = "/.well-known/skill-sharing";
 

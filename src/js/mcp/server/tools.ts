@@ -1,13 +1,13 @@
 // The skills that one caller may see, as the tools of an MCP server.
-import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { type ListToolsResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import PACKAGE from "../../../../package.json" with { type: "json" };
-import { MESSAGE_BYTES, bytesOf } from "../../cli/mcp-results.js";
 import type { Client } from "../../client.js";
 import type { SkillIndex, SkillIndexEntry } from "../../documents.js";
 import { SkillError } from "../../error.js";
 import { mayBeNamed, nameOf } from "../../tools/names.js";
 import { type SkillTool, toolOf } from "../../tools/skill-tool.js";
 import type { Setting } from "../handler.js";
+import { UNKNOWN_CURSOR, pageOf } from "../pages.js";
 import { call } from "./call.js";
 import { type Caller, Refused } from "./caller.js";
 
@@ -34,7 +34,7 @@ export function serverFor(exchange: Exchange): Server {
     throw new ProtocolError(InternalError, "The server failed.");
   }
 
-  server.setRequestHandler("tools/list", ({ params }) => pageOf(exchange, params?.cursor).catch(conceal));
+  server.setRequestHandler("tools/list", ({ params }) => list(exchange, params?.cursor).catch(conceal));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
     const result = find(exchange, caller.client(mcpReq.signal), params.name).then((tool) =>
       call(tool, params.arguments, mcpReq, exchange),
@@ -59,22 +59,17 @@ async function find(exchange: Exchange, client: Client, name: string): Promise<S
   throw new ProtocolError(InvalidParams, "There is no such tool.");
 }
 
-/** A page has as many tools as fit in one message. A cursor is the id of the page's first skill. */
-async function pageOf(exchange: Exchange, cursor: string | undefined) {
-  const { skills } = exchange.index;
-  const start = cursor === undefined ? 0 : skills.findIndex(({ id }) => id === cursor);
-  if (start < 0) throw new ProtocolError(InvalidParams, "The cursor is not one of this server's.");
+/** A cursor is the id of the page's first skill. */
+async function list(exchange: Exchange, cursor: string | undefined) {
   const client = exchange.caller.client();
-  const tools = [];
-  let bytes = 0;
-  for (const entry of skills.slice(start)) {
-    const definition = await definitionOf(exchange, client, entry);
-    if (!definition) continue;
-    bytes += bytesOf(definition) + ",".length;
-    if (bytes > MESSAGE_BYTES && tools.length > 0) return { tools, nextCursor: entry.id };
-    tools.push(definition);
-  }
-  return { tools };
+  const items = exchange.index.skills.map((entry) => ({
+    cursor: entry.id,
+    define: () => definitionOf(exchange, client, entry),
+  }));
+  const page = await pageOf(items, cursor);
+  if (!page) throw new ProtocolError(InvalidParams, UNKNOWN_CURSOR);
+  // The SDK's type for a schema takes only JSON values, which ours cannot promise in its type.
+  return page as ListToolsResult;
 }
 
 /** Returns null for a skill that cannot be a tool, of which the operator hears once. */

@@ -4,7 +4,6 @@ import { explainToModel, invalidArgument } from "../tools/advice.js";
 import { significantDigits } from "../tools/digits.js";
 import { type Schema, isObject } from "../tools/keywords.js";
 import { References, ROOT_SCOPE } from "../tools/references.js";
-import { clipped } from "./terminal.js";
 
 /** Any decimal of up to this many digits prints as it was written. */
 const DIGITS_OF_A_DOUBLE = 15;
@@ -16,7 +15,7 @@ export function refuseLostDigits(inputs: object, root: InputSchema): void {
   const problem = {
     code: "unsafe-integer",
     path: "",
-    message: `The input ${JSON.stringify(clipped(name, 200))} holds an integer too large for MCP to carry exactly.`,
+    message: `The input ${JSON.stringify(name.slice(0, 200))} holds an integer too large for MCP to carry exactly.`,
     hint: "Send its digits as a string. If the skill takes no string there, tell the user, and do not round it.",
   };
   throw explainToModel(invalidArgument(problem));

@@ -1,5 +1,5 @@
 // Tells an MCP host how a call is going.
-import type { SkillEvent } from "../load-inline.js";
+import type { SkillEvent } from "../types.js";
 
 /** Hosts end a call that is silent for too long. */
 const HEARTBEAT_MS = 1000;
@@ -12,6 +12,12 @@ interface Notification {
   message?: string;
 }
 
+/** What the SDK tells a handler of the request that it is answering. */
+interface McpRequest {
+  _meta?: { progressToken?: string | number | undefined } | undefined;
+  notify(notification: { method: "notifications/progress"; params: Record<string, unknown> }): Promise<void>;
+}
+
 export class ProgressRelay {
   #latest: Notification = { progress: 0 };
   #sent = 0;
@@ -19,7 +25,7 @@ export class ProgressRelay {
   #isStopped = false;
   readonly #heartbeat = setInterval(() => this.#send(), HEARTBEAT_MS);
 
-  constructor(private readonly notify: (notification: Notification) => void) {}
+  constructor(private readonly request: McpRequest) {}
 
   onEvent = (event: SkillEvent): void => {
     if (this.#isStopped || event.type !== "progress") return;
@@ -34,8 +40,14 @@ export class ProgressRelay {
   }
 
   #send(): void {
+    const { _meta, notify } = this.request;
+    // A host asks for progress by giving a token.
+    const progressToken = _meta?.progressToken;
+    if (progressToken === undefined) return;
     const { progress } = this.#latest;
     this.#sent = progress > this.#sent ? progress : this.#sent + LEAST_STEP;
-    this.notify({ ...this.#latest, progress: this.#sent });
+    const params = { progressToken, ...this.#latest, progress: this.#sent };
+    // It rejects if the host has left.
+    notify({ method: "notifications/progress", params }).catch(() => {});
   }
 }

@@ -1,37 +1,40 @@
 // A skill's output as the result of an MCP tool.
-import { type CallToolResult, STDIO_DEFAULT_MAX_BUFFER_SIZE } from "@modelcontextprotocol/server";
 import { exactOutputText } from "../exact-output.js";
-import type { Result } from "../load-inline.js";
+import { base64Of, imageTypeOf, isReadableImage } from "../tools/files.js";
 import type { SkillTool } from "../tools/skill-tool.js";
+import type { Result } from "../types.js";
 import { tagOf } from "../values.js";
 
+type Content =
+  | { type: "text"; text: string }
+  | { type: "image" | "audio"; mimeType: string; data: string }
+  | { type: "resource"; resource: { uri: string; mimeType: string; blob: string } };
+
+/** As much of the SDK's `CallToolResult` as we use. Only the two bundles may import the SDK. */
+export type ToolResult = { content: Content[]; structuredContent?: unknown; isError?: true };
+
 /**
- * A host on the official SDK closes the connection when its buffer overflows. The buffer also holds the message's
- * envelope, and whatever follows the message in the same chunk of the pipe.
+ * A host on the official SDK closes the connection when its buffer of 10 MiB overflows. The buffer also holds the
+ * message's envelope, and whatever follows the message in the same chunk of the pipe.
  */
-export const MESSAGE_BYTES = STDIO_DEFAULT_MAX_BUFFER_SIZE - 256 * 1024;
+export const MESSAGE_BYTES = 10 * 1024 * 1024 - 256 * 1024;
 const EXCERPT_CHARACTERS = 20_000;
 
-/** The kinds of image that models read, by how their bytes begin in hexadecimal. */
-const IMAGE_SIGNATURES = new Map([
-  ["image/png", /^89504e47/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-]);
+const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
-export const bytesOf = (message: unknown): number => Buffer.byteLength(JSON.stringify(message));
+export const bytesOf = (message: unknown): number => byteLength(JSON.stringify(message));
 
-const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
+export const textResult = (text: string): ToolResult => ({ content: [{ type: "text", text }] });
 
-export const errorResult = (text: string): CallToolResult => ({ ...textResult(text), isError: true });
+export const errorResult = (text: string): ToolResult => ({ ...textResult(text), isError: true });
 
 /** Returns the fullest form of the output that fits in one message. */
-export function resultOf(tool: SkillTool, result: Result): CallToolResult {
+export function resultOf(tool: SkillTool, result: Result): ToolResult {
   const { output } = result;
   if (output instanceof Uint8Array) {
-    const file = fileResult(tool, Buffer.from(output.buffer, output.byteOffset, output.length));
-    return bytesOf(file) <= MESSAGE_BYTES ? file : errorResult(tooLarge(output.length));
+    // A file that cannot fit is not encoded at all, as that takes several times its size in memory.
+    const file = output.length <= MESSAGE_BYTES && fileResult(tool, base64Of(output));
+    return file && bytesOf(file) <= MESSAGE_BYTES ? file : errorResult(tooLarge(output.length));
   }
   if (output === undefined) return textResult("It completed, with no output.");
 
@@ -47,7 +50,7 @@ export function resultOf(tool: SkillTool, result: Result): CallToolResult {
   }
   return (
     forms.find((form) => bytesOf(form) <= MESSAGE_BYTES) ??
-    errorResult(`${tooLarge(Buffer.byteLength(text))} It begins:\n${text.slice(0, EXCERPT_CHARACTERS)}`)
+    errorResult(`${tooLarge(byteLength(text))} It begins:\n${text.slice(0, EXCERPT_CHARACTERS)}`)
   );
 }
 
@@ -58,20 +61,17 @@ function tooLarge(bytes: number): string {
   );
 }
 
-function fileResult({ definition, outputType }: SkillTool, bytes: Buffer): CallToolResult {
-  const mimeType = mediaTypeOf(bytes, outputType);
-  const data = bytes.toString("base64");
-  if (IMAGE_SIGNATURES.has(mimeType)) return { content: [{ type: "image", mimeType, data }] };
+function fileResult({ definition, outputType }: SkillTool, data: string): ToolResult {
+  // A skill declares one type but may return several kinds of image, so an image's own bytes decide.
+  const mimeType = imageTypeOf(data) ?? essenceOf(outputType);
+  if (isReadableImage(mimeType)) return { content: [{ type: "image", mimeType, data }] };
   if (mimeType.startsWith("audio/")) return { content: [{ type: "audio", mimeType, data }] };
   return {
     content: [{ type: "resource", resource: { uri: `skill-sharing:${definition.name}`, mimeType, blob: data } }],
   };
 }
 
-/** A skill declares one type but may return several kinds of image, so an image's own bytes decide. */
-function mediaTypeOf(bytes: Buffer, declared: string): string {
-  const start = bytes.toString("hex", 0, 12);
-  for (const [mediaType, signature] of IMAGE_SIGNATURES) if (signature.test(start)) return mediaType;
+function essenceOf(declared: string): string {
   const essence = declared.replace(/;.*/s, "").trim().toLowerCase();
   // An output that is JSON is never given as bytes, so a skill that declares JSON has sent something else.
   return /^[\w.+-]+\/[\w.+-]+$/.test(essence) && !essence.endsWith("json") ? essence : "application/octet-stream";
