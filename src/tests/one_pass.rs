@@ -165,7 +165,7 @@ fn neither_pass_gives_a_fix_that_uncovers_a_broken_rule() {
         let root = json::parse(&text).unwrap();
         for token in root.tokens().filter(|token| token.kind() == Kind::String) {
             let (start, mut text) = (root.offset_of(token), text.clone());
-            text[start..start + token.text().len()].make_ascii_uppercase();
+            text.get_mut(start..start + token.text().len()).unwrap().make_ascii_uppercase();
             let (source, kind) = (Source::Bytes(text.as_bytes()), DocumentKind::Descriptor);
             if let Some((root, fast)) = fast_pass(source, &text, kind, Audience::Author) {
                 assert_eq!(fast, thorough_pass(source, root, kind, Audience::Author), "{text}");
