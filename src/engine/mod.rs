@@ -31,12 +31,6 @@ pub struct CompiledSchema {
     validator: Result<Validator<OnTape>, String>,
 }
 
-/// Compiles a schema for one check.
-#[cfg(test)]
-pub fn check(schema: &str, value: Option<&str>, probes: bool, answer: &mut dyn FnMut(&str)) {
-    CompiledSchema::new(schema).check(value, probes, answer);
-}
-
 impl CompiledSchema {
     pub fn new(text: &str) -> Self {
         let read = |unions| {

@@ -11,7 +11,7 @@ pub trait SchemaEngine {
     async fn run_engine(&self, request: &SchemaCheckRequest, instructions: usize) -> Result<EngineRun, String>;
 }
 
-/// The arguments of `engine::check`.
+/// What `engine::CompiledSchema` needs for one check.
 #[derive(Clone, Copy)]
 pub struct SchemaCheckRequest<'a> {
     pub schema: Json<'a>,

@@ -48,7 +48,8 @@ impl SchemaEngine for Scenario {
         }
         let SchemaCheckRequest { schema, value, probes } = *request;
         let mut answer = None;
-        engine::check(schema.text(), value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
+        engine::CompiledSchema::new(schema.text())
+            .check(value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
         Ok(EngineRun { answer, instructions: 0, was_cut_off: false })
     }
 }

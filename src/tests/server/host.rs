@@ -193,7 +193,8 @@ impl SchemaEngine for RequestHost {
             return Err("the engine is missing".into());
         }
         let (SchemaCheckRequest { schema, value, probes }, mut answer) = (*request, None);
-        engine::check(schema.text(), value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
+        engine::CompiledSchema::new(schema.text())
+            .check(value.map(Json::text), probes, &mut |latest| answer = Some(latest.into()));
         Ok(EngineRun { answer, instructions: 0, was_cut_off: false })
     }
 }
