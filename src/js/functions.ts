@@ -18,6 +18,7 @@ import type {
   PendingAuthorization,
   Result,
   Signing,
+  SearchOptions,
   SkillEntry,
   Status,
   Tokens,
@@ -115,20 +116,21 @@ export async function signDocument(document: unknown, signing: Signing): Promise
 /** Lists the skills of a domain, of an index or descriptor at a URL, or of a registry. */
 export async function discover(
   target: string | URL | { registry: string | URL },
-  options?: DiscoverOptions,
+  options?: DiscoverOptions | SearchOptions,
 ): Promise<Discovery> {
   const isRegistry = tagOf(target) === "Object" && !isUrl(target);
   const address = isRegistry ? (target as { registry: unknown }).registry : target;
   if (typeof address !== "string" && !isUrl(address)) {
     throw new TypeError("The target must be a domain, a URL or { registry: url }.");
   }
-  const searches = (options?.search ?? undefined) !== undefined;
+  const { search, limit }: SearchOptions = options ?? {};
+  const searches = (search ?? undefined) !== undefined;
   if (searches && !isRegistry) {
     throw new TypeError(
       'options.search needs { registry: url }. For any other target, use findSkills from "skill-sharing/tools".',
     );
   }
-  if (options?.limit && !searches) throw new TypeError("options.limit needs options.search.");
+  if (limit && !searches) throw new TypeError("options.limit needs options.search.");
   return drive(options, (checked, hooks) => core.discover(String(address), isRegistry, checked, hooks));
 }
 

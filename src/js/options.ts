@@ -16,7 +16,7 @@ import {
   oneOf,
   rule,
 } from "./rules.js";
-import type { AuthorizationOptions, CallOptions, DiscoverOptions, Key } from "./types.js";
+import type { AuthorizationOptions, CallOptions, Key, SearchOptions } from "./types.js";
 import { isUrl, tagOf } from "./values.js";
 import { type Options as CoreOptions, capabilityTypes } from "./wasm/core.js";
 
@@ -27,7 +27,7 @@ export const PRIVATE_KEY = Symbol("private key");
 const SEARCHED_LENGTH = 2000;
 
 /** Every function takes them all, so that one object can serve a discovery and its calls. */
-export type Options = DiscoverOptions & CallOptions & { [CACHES]?: Caches; [PRIVATE_KEY]?: Key };
+export type Options = SearchOptions & CallOptions & { [CACHES]?: Caches; [PRIVATE_KEY]?: Key };
 
 const rules: Record<string, Rule> = {
   credentials: credentialsRule,

@@ -16,6 +16,7 @@ import type { ErrorCode, ErrorReason } from "./error.js";
 // Each merges with the runtime's own, and lets a program compile that has no types for its runtime.
 declare global {
   interface AbortSignal {}
+  interface Blob {}
   interface Request {}
   interface RequestInit {}
   interface Response {}
@@ -226,14 +227,18 @@ export interface GateOptions extends CommonOptions {
 export interface DiscoverOptions extends CommonOptions {
   /** Lists only skills of this type. */
   type?: CapabilityType | undefined;
-  /** Asks a registry for the skills that best match these words, best first. For other targets, use `findSkills`. */
-  search?: string | undefined;
-  /** The most skills that a `search` lists. Our registry lists 10 by default, and up to 200. */
-  limit?: number | undefined;
   /** Also fetches each descriptor, or those that the function picks. */
   descriptors?: boolean | ((entry: SkillEntry) => boolean) | undefined;
   /** Rejects if anything would be in `rejected`. */
   strict?: boolean | undefined;
+}
+
+// These are apart from `DiscoverOptions`, because one object may serve `toTools` too, whose `search` is a boolean.
+export interface SearchOptions extends DiscoverOptions {
+  /** Asks a registry for the skills that best match these words, best first. For other targets, use `findSkills`. */
+  search?: string | undefined;
+  /** The most skills that a `search` lists. Our registry lists 10 by default, and up to 200. */
+  limit?: number | undefined;
 }
 
 export interface CallOptions extends GateOptions {

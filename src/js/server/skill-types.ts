@@ -49,7 +49,9 @@ export type Sent<In, Listed> = In extends StandardSchema
   ? TypeOf<In, "input">
   : Record<string, Listed extends undefined ? never : unknown>;
 
-type File = Blob | Uint8Array | ArrayBuffer | Response;
+/** A program with no types for its runtime has an empty `Blob` and `Response`, which every value would match. */
+type IfDeclared<T> = keyof T extends never ? never : T;
+type File = IfDeclared<Blob> | Uint8Array | ArrayBuffer | IfDeclared<Response>;
 type JsonType = `${"application/json" | `${string}+json`}${"" | `;${string}`}`;
 
 /** What `run` may return. */

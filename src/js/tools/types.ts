@@ -46,7 +46,7 @@ export interface Pending {
 /** One of the skills that `search_skills` returns. `call_skill` takes its name. */
 export type FoundSkill = Pick<ToolDefinition, "name" | "description" | "inputSchema">;
 
-export interface ToolOptions extends Omit<ClientOptions, "search" | "limit"> {
+export interface ToolOptions extends ClientOptions {
   /** Gives the tools `search_skills` and `call_skill`, instead of one for each skill. */
   search?: boolean | undefined;
   /** How long a call waits before it returns a `Pending`. It adds the tool `check_execution`. */

@@ -103,8 +103,8 @@ await service.invoke("plain", { text: "hi" });
 // @ts-expect-error -- it takes no inputs
 await service.invoke("ping", { text: "hi" });
 
-const text = { name: "text", type: "string", description: "", required: true } as const;
-const listed = defineSkill({ id: "listed", description: "", inputs: [text], run: () => 1 });
+const textInput = { name: "text", type: "string", description: "", required: true } as const;
+const listed = defineSkill({ id: "listed", description: "", inputs: [textInput], run: () => 1 });
 await (await connect<InferSkills<[typeof listed]>>("example.com")).invoke("listed", { text: "hi" });
 
 // A skill whose id is not known does not let every id through.
