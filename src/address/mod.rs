@@ -3,6 +3,7 @@
 mod encoding;
 pub mod form;
 mod local;
+mod normal_form;
 mod policy;
 pub mod target;
 pub mod template;

@@ -3,7 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use super::{Forbidden, NamedBy, Policy, Url, target, template};
+use super::{Forbidden, NamedBy, Policy, Url, normal_form, target, template};
 
 fn url(text: &str) -> Url {
     Url::parse(text).unwrap()
@@ -69,4 +69,24 @@ fn an_execution_id_never_changes_the_rest_of_a_url() {
         assert_eq!(fill(placed, id), None);
     }
     assert_eq!(template::sample("https://{execution_id}.a.example/"), None);
+}
+
+#[test]
+fn a_url_that_skips_the_parser_is_one_that_the_parser_would_not_change() {
+    let words =
+        ["", "a", "A", "a-", "-", "ab--c", "xn--a", "xn--bcher-kva", "0", "0x7f", "a1", "_", ".", "..", "%2e", "é"];
+    let characters = (0..=0x7f_u8).map(|byte| format!("a{}", char::from(byte)));
+    let pieces: Vec<String> = words.map(String::from).into_iter().chain(characters).collect();
+    let mut skipped = 0;
+    for first in words {
+        for second in &pieces {
+            for text in [format!("https://{first}.{second}/x"), format!("https://a.example/{first}/{second}")] {
+                if normal_form::is_plainly_normal(&text) {
+                    assert_eq!(normal_form::parse(&text, Some("https://base.example/a/?q")), Some(text));
+                    skipped += 1;
+                }
+            }
+        }
+    }
+    assert!(skipped > 500, "only {skipped} skipped the parser");
 }

@@ -2,27 +2,15 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use super::{encoding::encode_component, form};
+use super::{encoding::encode_component, form, normal_form::normalize};
 use crate::diagnostics::wording::printable;
 
 /// An absolute URL in WHATWG's normal form, without a fragment.
 ///
-/// In wasm the platform parses it, so our checks and `fetch` always agree on the origin. The
+/// In wasm the platform parses any but the plainest, so our checks and `fetch` always agree on the origin. The
 /// normal form has one spelling for each host, and its parts can be found by their delimiters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Url(String);
-
-#[cfg(target_arch = "wasm32")]
-fn normalize(text: &str, base: Option<&str>) -> Option<String> {
-    let url = base.map_or_else(|| web_sys::Url::new(text), |base| web_sys::Url::new_with_base(text, base));
-    url.ok().map(|url| url.href())
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn normalize(text: &str, base: Option<&str>) -> Option<String> {
-    let base = base.map(url::Url::parse).transpose().ok()?;
-    url::Url::options().base_url(base.as_ref()).parse(text).ok().map(String::from)
-}
 
 impl Url {
     pub fn parse(text: &str) -> Option<Self> {
@@ -78,7 +66,7 @@ impl Url {
     }
 
     pub fn origin(&self) -> String {
-        format!("{}://{}", self.scheme(), self.host_and_port())
+        [self.scheme(), "://", self.host_and_port()].concat()
     }
 
     /// `path` is in normal form, and starts with a slash.
