@@ -163,7 +163,8 @@ const cases = {
     expect(await idsIn(registry, "q=RESUM&type=api")).to.have.length(300);
     // Only the links lead to all four, because the registry has more entries than a search samples.
     const [best] = await pagesOf(registry, "search=r%C3%A9sum%C3%A9s+s597+s21+s333+s598&limit=4");
-    expect(best.map(({ id }) => id).toSorted()).to.eql(["a.s21", "a.s333", "a.s597", "a.s598"]);
+    // s598 has the shortest text, which counts for more than a word that half of the entries have.
+    expect(best.map(({ id }) => id)).to.eql(["a.s598", "a.s21", "a.s333", "a.s597"]);
     await registry.remove(origin);
     expect(await store.list("", "", 1)).to.eql([]);
   },
