@@ -6,6 +6,7 @@
 //!
 //! The API has the last word on a call. So wherever a schema is unclear, broken or too large, the result accepts more.
 
+mod cost;
 mod fitting;
 mod keywords;
 mod model;

@@ -3,6 +3,7 @@
 use std::{cell::Cell, collections::BTreeSet, fmt::Write, rc::Rc};
 
 use super::{
+    cost::Tally,
     model::{Condition, Schema, SchemaId},
     reading::Schemas,
     types::Types,
@@ -15,16 +16,6 @@ pub const INLINE_BYTES: usize = 32 * 1024;
 const SMALL_BYTES: usize = 1024;
 /// Each level is up to four of JSON, and a descriptor may have 100.
 pub const DEEPEST: usize = 18;
-/// The engine tries every branch of a union on every branch of its items.
-const MOST_BRANCH_PAIRS: usize = 5000;
-
-// What `checkSchemas` spends on a schema, in the steps of `src/schema/budget.rs`. Each figure was measured by counting
-// how many copies of a schema one call could check, and then rounded up.
-const STEPS_PER_NESTED_BYTE: usize = 4;
-const ENGINE_STEPS: usize = 200_000;
-const ENGINE_STEPS_PER_BYTE: usize = 20;
-const ENGINE_STEPS_PER_OBJECT: usize = 2500;
-const ENGINE_STEPS_PER_PATTERN: usize = 15_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Direction {
@@ -83,26 +74,6 @@ pub fn write(schemas: &Schemas, id: SchemaId, types: Types, form: Form, work: &C
     outcome.map(|()| Written { steps: tally.steps(json.len()), json, is_cut })
 }
 
-/// Counts what makes a schema costly to compile.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    needs_engine: bool,
-    /// Each byte counts once for each schema that it is in.
-    nested_bytes: usize,
-    objects: usize,
-    patterns: usize,
-    branches: usize,
-    item_references: usize,
-}
-
-impl Tally {
-    fn steps(self, bytes: usize) -> usize {
-        let parts = self.objects * ENGINE_STEPS_PER_OBJECT + self.patterns * ENGINE_STEPS_PER_PATTERN;
-        let engine = if self.needs_engine { ENGINE_STEPS + bytes * ENGINE_STEPS_PER_BYTE + parts } else { 0 };
-        engine + (self.nested_bytes + bytes) * STEPS_PER_NESTED_BYTE
-    }
-}
-
 struct Attempt<'s, 'a> {
     schemas: &'s Schemas<'a>,
     form: Form,
@@ -134,8 +105,7 @@ impl<'a> Attempt<'_, 'a> {
             self.json.push('}');
         }
         self.json.push('}');
-        let is_costly = self.tally.branches * self.tally.item_references > MOST_BRANCH_PAIRS;
-        if is_costly { Err(Stop::TooLarge) } else { self.check_size() }
+        if self.tally.has_too_many_branch_pairs() { Err(Stop::TooLarge) } else { self.check_size() }
     }
 
     /// A broken reference in a reply's schema is no reason to lose the operation.
