@@ -5,10 +5,9 @@ import swagger from "@fastify/swagger";
 import Fastify from "fastify";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import { API, KEY, bodyOf, documentOf, importing, operationOf, replyOf } from "../harness/openapi.js";
+import { API, KEY, STRING, bodyOf, documentOf, importing, operationOf, replyOf } from "../harness/openapi.js";
 import { sampleInputs } from "../harness/sample-inputs.js";
 
-const STRING = { type: "string" };
 const FILE = { type: "string", format: "binary" };
 const FORM = "application/x-www-form-urlencoded";
 const VALUES = ["", "blue", ["blue", "black", "brown"], { R: 100, G: 200, B: 150 }];

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import {
   API,
   KEY,
+  STRING,
   bodyOf,
   documentOf,
   fromOpenApi,
@@ -14,7 +15,6 @@ import {
   securedBy,
 } from "../harness/openapi.js";
 
-const STRING = { type: "string" };
 const FORM = "application/x-www-form-urlencoded";
 
 const queryOf = ({ url }) => new URL(url).search;
